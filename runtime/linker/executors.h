@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/model/method.h"
+#include "runtime/threads/thread.h"
+
+// The three ways to run a method, which lie above this layer; tools/vm wires them in.
+namespace shunt {
+
+// Runs the method in a new segment. It takes its arguments before its first safepoint, so they need no handles.
+// It throws by leaving an exception pending.
+using MethodRunner = Slot (*)(Thread& thread, Method& method, const Slot* arguments) noexcept;
+
+// The same for the rest of an interpreted method, from a loop header on; `slots` is the interpreter's frame.
+using LoopRunner = Slot (*)(Thread& thread, uint32_t loopEntry, const Slot* slots) noexcept;
+
+// None of these reaches a safepoint. They queue a compilation, or with -Xbatch and -Xcomp finish it.
+class Compiler {
+ public:
+  // In time this sets Method::compiledEntry. Asking again is harmless.
+  virtual void compileMethod(Method& method) = 0;
+  // The entry for a LoopRunner at this instruction, the target of a backward jump; 0 while there is none.
+  virtual uint32_t compileLoop(Method& method, uint32_t instruction) = 0;
+
+ protected:
+  ~Compiler() = default;
+};
+
+struct Executors {
+  MethodRunner runInterpreted = nullptr;
+  MethodRunner runNative = nullptr;
+  MethodRunner runCompiled = nullptr;
+  LoopRunner runCompiledLoop = nullptr;
+  Compiler* compiler = nullptr;  // null with -Xint
+  bool isBooted = false;         // -Xcomp applies from then on
+};
+
+inline Executors executors;
+
+// Runs exactly this method, in the best tier that it has. The interpreter takes abstract methods too, and throws.
+inline Slot runMethod(Thread& thread, Method& method, const Slot* arguments) noexcept {
+  if (method.isJniOrBuiltin()) {
+    return executors.runNative(thread, method, arguments);
+  }
+  if (method.compiledEntry.get() != 0) {
+    return executors.runCompiled(thread, method, arguments);
+  }
+  return executors.runInterpreted(thread, method, arguments);
+}
+
+}  // namespace shunt

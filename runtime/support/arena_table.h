@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "runtime/support/arena.h"
+
+namespace shunt {
+
+// A grow-only hash set of pointers that lives in an arena. `T` has `uint32_t tableHash() const`.
+// Readers take no lock; callers serialise writers.
+template <typename T>
+class ArenaTable {
+ public:
+  template <typename Predicate>
+  T* find(uint32_t hash, Predicate matches) const {
+    const Buckets* buckets = buckets_.get();
+    if (buckets == nullptr) {
+      return nullptr;
+    }
+    for (size_t probe = hash;; probe++) {
+      T* entry = (*buckets)[probe & (buckets->size() - 1)].get();
+      if (entry == nullptr || matches(*entry)) {
+        return entry;
+      }
+    }
+  }
+
+  void insert(Arena& arena, T* entry) {
+    const Buckets* buckets = buckets_.get();
+    if (buckets == nullptr || size_ * 2 >= buckets->size()) {
+      buckets = grow(arena, buckets == nullptr ? kFirstCapacity : buckets->size() * 2);
+    }
+    place(*buckets, entry);
+    size_++;
+  }
+
+  template <typename Visitor>
+  void forEach(Visitor visit) const {
+    const Buckets* buckets = buckets_.get();
+    for (const Published<T*>& bucket : buckets == nullptr ? Buckets() : *buckets) {
+      if (T* entry = bucket.get()) {
+        visit(*entry);
+      }
+    }
+  }
+
+  size_t size() const { return size_; }
+
+ private:
+  using Buckets = std::span<Published<T*>>;
+  static constexpr size_t kFirstCapacity = 8;
+
+  static void place(Buckets buckets, T* entry) {
+    size_t probe = entry->tableHash();
+    while (buckets[probe & (buckets.size() - 1)].get() != nullptr) {
+      probe++;
+    }
+    buckets[probe & (buckets.size() - 1)].set(entry);
+  }
+
+  const Buckets* grow(Arena& arena, size_t capacity) {
+    const Buckets* larger = arena.make<Buckets>(arena.makeArray<Published<T*>>(capacity));
+    forEach([&](T& entry) { place(*larger, &entry); });
+    buckets_.set(larger);
+    return larger;
+  }
+
+  Published<const Buckets*> buckets_;
+  size_t size_ = 0;
+};
+
+}  // namespace shunt

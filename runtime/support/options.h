@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace shunt {
+
+enum class DispatchPolicy : uint8_t { Search, Tables, Mono, Poly, Full };
+enum class ItableSearch : uint8_t { Linear, Binary };
+
+// One row for each -XX: option: type, field, name, default, least and greatest value, help.
+// -XX:Dispatch is a preset for the five rows after it; naming one of those overrides the preset.
+// clang-format off
+#define SHUNT_OPTIONS(X) \
+  X(DispatchPolicy, dispatch, "Dispatch", DispatchPolicy::Full, 0, 4, "search, tables, mono, poly or full") \
+  X(bool, useDispatchTables, "UseDispatchTables", true, 0, 1, "use vtables and itables, not a search by name") \
+  X(bool, useInlineCaches, "UseInlineCaches", true, 0, 1, "remember receiver classes at each call site") \
+  X(uint32_t, inlineCacheSize, "InlineCacheSize", 8, 1, 64, "classes that an inline cache holds") \
+  X(bool, useHashedItables, "UseHashedItables", true, 0, 1, "find an interface's methods in constant time") \
+  X(bool, useGuardedInlining, "UseGuardedInlining", true, 0, 1, "inline virtual and interface calls behind class tests") \
+  X(ItableSearch, itableSearch, "ItableSearch", ItableSearch::Linear, 0, 1, "linear or binary, when itables are not hashed") \
+  X(uint32_t, tieredStopAtLevel, "TieredStopAtLevel", 4, 0, 4, "0 interprets; 1 to 4 add the baseline JIT") \
+  X(uint32_t, baselineCallThreshold, "BaselineCallThreshold", 400, 1, 1'000'000'000, "calls before a method is compiled") \
+  X(uint32_t, baselineLoopThreshold, "BaselineLoopThreshold", 4000, 1, 1'000'000'000, "iterations before a running loop is compiled") \
+  X(bool, useOnStackReplacement, "UseOnStackReplacement", true, 0, 1, "move running loops into compiled code") \
+  X(bool, backgroundCompilation, "BackgroundCompilation", true, 0, 1, "compile on a thread of its own; -Xbatch turns it off") \
+  X(bool, inlineMethods, "Inline", true, 0, 1, "inline small methods") \
+  X(uint32_t, maxInlineSize, "MaxInlineSize", 35, 0, 65'535, "bytecode bytes of the largest method that is inlined") \
+  X(uint32_t, maxInlineLevel, "MaxInlineLevel", 9, 0, 64, "deepest nesting of inlined methods") \
+  X(bool, useIntrinsics, "UseIntrinsics", true, 0, 1, "compile well-known library methods to special code") \
+  X(bool, printCompilation, "PrintCompilation", false, 0, 1, "print a line for each compiled method") \
+  X(bool, printStatistics, "PrintStatistics", false, 0, 1, "print counts of compilations, collections and sites at exit") \
+  X(bool, printFlagsFinal, "PrintFlagsFinal", false, 0, 1, "print these options and their values at start") \
+  X(bool, stressGC, "StressGC", false, 0, 1, "after boot, collect at every Nth chance and poison what is vacated") \
+  X(uint32_t, stressInterval, "StressInterval", 1000, 1, 1'000'000'000, "the N of the stress options") \
+  X(bool, showCodeDetailsInExceptionMessages, "ShowCodeDetailsInExceptionMessages", true, 0, 1, "say what was null") \
+  X(uint32_t, maxJavaStackTraceDepth, "MaxJavaStackTraceDepth", 1024, 0, 1'000'000'000, "frames in a stack trace; 0 is all")
+// clang-format on
+
+struct Options {
+#define SHUNT_OPTION_FIELD(Type, field, name, initial, least, greatest, help) Type field = initial;
+  SHUNT_OPTIONS(SHUNT_OPTION_FIELD)
+#undef SHUNT_OPTION_FIELD
+
+  bool compileEverything = false;  // -Xcomp
+  bool verboseGC = false;          // -verbose:gc
+  bool verboseClass = false;       // -verbose:class
+  bool enablePreview = false;      // --enable-preview
+  size_t initialHeapSize = 0;      // -Xms; 0 lets the heap choose
+  size_t maxHeapSize = 0;          // -Xmx; 0 lets the heap choose
+  size_t stackSize = 1 << 20;      // -Xss
+};
+
+// Set once, before the VM starts.
+extern Options options;
+
+}  // namespace shunt

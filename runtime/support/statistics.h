@@ -1,0 +1,45 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+namespace shunt {
+
+// One row for each counter of -XX:+PrintStatistics. Only slow paths count.
+#define SHUNT_COUNTERS(X)                                  \
+  X(classesLoaded, "classes loaded")                       \
+  X(methodsTranslated, "methods translated")               \
+  X(baselineCompilations, "baseline compilations")         \
+  X(loopCompilations, "on-stack replacement compilations") \
+  X(loopEntries, "on-stack replacements")                  \
+  X(compiledBytecodeBytes, "bytecode bytes compiled")      \
+  X(compiledCodeBytes, "machine code bytes")               \
+  X(compileMicroseconds, "microseconds compiling")         \
+  X(inlinedCalls, "calls inlined")                         \
+  X(guardedInlines, "calls inlined behind a class test")   \
+  X(cacheStubs, "inline cache stubs")                      \
+  X(cacheMisses, "inline cache misses")                    \
+  X(searchesByName, "method searches by name")             \
+  X(youngCollections, "young collections")                 \
+  X(fullCollections, "full collections")                   \
+  X(collectionMicroseconds, "microseconds collecting")     \
+  X(monitorInflations, "monitors inflated")
+
+class Counter {
+ public:
+  void add(uint64_t amount = 1) { value_.fetch_add(amount, std::memory_order_relaxed); }
+  uint64_t value() const { return value_.load(std::memory_order_relaxed); }
+
+ private:
+  std::atomic<uint64_t> value_ = 0;
+};
+
+struct Statistics {
+#define SHUNT_COUNTER_FIELD(field, label) Counter field;
+  SHUNT_COUNTERS(SHUNT_COUNTER_FIELD)
+#undef SHUNT_COUNTER_FIELD
+};
+
+inline Statistics statistics;
+
+}  // namespace shunt

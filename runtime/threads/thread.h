@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+#include "runtime/model/object.h"
+#include "runtime/threads/frames.h"
+
+namespace shunt {
+
+// In Java, a thread may touch objects and must poll. In the other states it must not, and safepoints do not wait.
+enum class ThreadState : uint8_t { InJava, InNative, Blocked };
+
+// The objects that a thread has fast-locked, oldest first; a recursive lock repeats the entry above it.
+// entries[0] stays null, so the newest entry can be read without a test for emptiness.
+struct LockStack {
+  static constexpr uint32_t kCapacity = 15;
+
+  uint32_t count = 0;
+  std::array<Ref, kCapacity + 1> entries{};
+};
+
+// A Java thread. Its data is public, since the interpreter and generated code work on it directly.
+class Thread {
+ public:
+  // Beyond slotLimit there is room for the largest frame with its outgoing arguments, which costs only addresses.
+  static constexpr size_t kSlotSlack = size_t{1} << 18;
+
+  // Null on a thread that is not attached.
+  static Thread* current() { return current_; }
+
+  // Makes the calling OS thread a Java thread, in state InJava, with `stackSize` bytes of each stack at most.
+  static Thread& attach(size_t stackSize);
+  // Undoes attach, on the same OS thread, and deletes the Thread.
+  void detach();
+
+  // Waits here if a safepoint has been asked for. Objects may move.
+  void poll();
+
+  // While the reserve is open the stack limits are looser, so that a StackOverflowError can be made.
+  void openStackReserve();
+  void closeStackReserve();
+
+  Object* javaThread() const { return decode(threadObject); }
+  bool hasPendingException() const { return pendingException != Ref::Null; }
+
+  // The first word of a JNIEnv, which is a Thread's address.
+  const void* jniFunctions = nullptr;
+
+  // One compare serves as stack check and safepoint poll: a tripwire equals its limit, except that a safepoint
+  // request moves it to where every check fails. Slots grow up; the native stack grows down.
+  std::atomic<uintptr_t> slotTripwire = 0;
+  std::atomic<uintptr_t> stackTripwire = 0;
+
+  // The allocation buffer, already zeroed. Both are 0 when there is none.
+  uintptr_t allocationTop = 0;
+  uintptr_t allocationLimit = 0;
+
+  Segment* segment = nullptr;  // the newest
+  Slot* slotTop = nullptr;     // the first slot that no interpreted frame uses, whenever the interpreter has called out
+  Ref pendingException = Ref::Null;
+  Ref threadObject = Ref::Null;
+  LockStack locks;
+
+  uintptr_t slotLimit = 0;
+  uintptr_t stackLimit = 0;
+  bool stackReserveIsOpen = false;
+
+  // The cells of handles and of JNI's local references.
+  Ref* handleBase = nullptr;
+  Ref* handleTop = nullptr;
+  Ref* handleLimit = nullptr;
+
+  std::atomic<ThreadState> state = ThreadState::InJava;
+  uint32_t id = 0;  // never 0, and never reused
+
+ private:
+  static inline thread_local Thread* current_ = nullptr;
+};
+
+// Marks a crossing into a tier for as long as it lives.
+class SegmentScope {
+ public:
+  SegmentScope(Thread& thread, Tier tier, FramePosition top)
+      : thread_(thread), segment_{.previous = thread.segment, .top = top, .tier = tier} {
+    thread.segment = &segment_;
+  }
+  ~SegmentScope() { thread_.segment = segment_.previous; }
+  SegmentScope(const SegmentScope&) = delete;
+  SegmentScope& operator=(const SegmentScope&) = delete;
+
+ private:
+  Thread& thread_;
+  Segment segment_;
+};
+
+}  // namespace shunt
