@@ -1,0 +1,74 @@
+cmake_minimum_required(VERSION 3.22)
+project(Shunt VERSION 0.1.0 LANGUAGES CXX)
+
+option(SHUNT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SHUNT_JIT "Link the JIT into the VM" OFF)
+
+include(cmake/compiler.cmake)
+include(cmake/jdk.cmake)
+
+# Static, so that starting the VM loads no further shared library.
+find_library(ASMJIT_LIBRARY libasmjit.a REQUIRED)
+find_library(DEFLATE_LIBRARY libdeflate.a REQUIRED)
+find_library(FFI_LIBRARY NAMES libffi_pic.a libffi.a REQUIRED)
+
+include_directories(${PROJECT_SOURCE_DIR})
+include_directories(SYSTEM ${HOST_JDK}/include ${HOST_JDK}/include/linux)
+add_compile_definitions(ASMJIT_STATIC)
+
+add_precompiled_headers(common_headers ${COMMON_HEADERS})
+
+function(add_layer name folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${sources})
+  target_precompile_headers(${name} REUSE_FROM common_headers)
+endfunction()
+
+add_layer(runtime runtime)
+add_layer(interp interp)
+add_layer(jit jit)
+add_layer(tools tools/vm)
+target_compile_definitions(tools PRIVATE $<$<BOOL:${SHUNT_JIT}>:SHUNT_JIT>)
+
+# The whole VM. What links it answers to the name libjvm.so, which is how the JDK's libraries ask for their VM.
+add_library(vm INTERFACE)
+target_sources(vm INTERFACE
+  $<TARGET_OBJECTS:runtime> $<$<TARGET_EXISTS:interp>:$<TARGET_OBJECTS:interp>> $<TARGET_OBJECTS:tools>)
+if(SHUNT_JIT)
+  target_sources(vm INTERFACE $<TARGET_OBJECTS:jit>)
+endif()
+target_link_libraries(vm INTERFACE ${ASMJIT_LIBRARY} ${DEFLATE_LIBRARY} ${FFI_LIBRARY})
+target_link_options(vm INTERFACE LINKER:-soname,libjvm.so LINKER:--export-dynamic LINKER:--wrap=stderr)
+
+set(exports ${PROJECT_SOURCE_DIR}/cmake/libjvm.map)
+add_library(jvm SHARED)
+target_link_libraries(jvm PRIVATE vm)
+target_link_options(jvm PRIVATE LINKER:--version-script=${exports} ${SELF_CONTAINED_LINK_OPTIONS})
+set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${SHUNT_JDK}/lib/server LINK_DEPENDS ${exports})
+
+add_executable(launcher tools/launcher/main.cpp)
+target_link_options(launcher PRIVATE ${SELF_CONTAINED_LINK_OPTIONS})
+set_target_properties(launcher PROPERTIES OUTPUT_NAME shunt RUNTIME_OUTPUT_DIRECTORY bin)
+
+# Everything that running a program needs.
+add_custom_target(shunt ALL DEPENDS jvm launcher)
+
+# Where tests and benchmarks find things.
+add_library(project_paths INTERFACE)
+target_compile_definitions(project_paths INTERFACE
+  SHUNT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  SHUNT_BUILD_DIR="${PROJECT_BINARY_DIR}"
+  SHUNT_LAUNCHER="${PROJECT_BINARY_DIR}/bin/shunt"
+  SHUNT_JDK="${SHUNT_JDK}"
+  SHUNT_HOST_JDK="${HOST_JDK}")
+
+enable_testing()
+add_subdirectory(tests)
+
+file(GLOB bench_list CONFIGURE_DEPENDS bench/CMakeLists.txt)
+if(bench_list)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,37 @@
+# Finds the JDK 17 whose class library Shunt runs (HOST_JDK), and lays out a home like it whose VM is Shunt (SHUNT_JDK).
+
+function(find_host_jdk result)
+  file(GLOB debian_jdks /usr/lib/jvm/java-17-openjdk-*)
+  foreach(candidate $ENV{JAVA_HOME} ${debian_jdks})
+    if(EXISTS ${candidate}/release AND EXISTS ${candidate}/include/jni.h)
+      file(STRINGS ${candidate}/release is_17 REGEX "^JAVA_VERSION=\"17[.\"]")
+      if(is_17)
+        # In a home that Shunt laid out, this follows the link back to the real JDK.
+        file(REAL_PATH ${candidate}/release release)
+        cmake_path(GET release PARENT_PATH home)
+        set(${result} ${home} PARENT_SCOPE)
+        return()
+      endif()
+    endif()
+  endforeach()
+  message(FATAL_ERROR "Shunt needs JDK 17. Install openjdk-17-jdk-headless, or set JAVA_HOME to a JDK 17.")
+endfunction()
+
+function(lay_out_home host home)
+  file(MAKE_DIRECTORY ${home}/bin ${home}/lib/server)
+  file(GLOB entries RELATIVE ${host} ${host}/* ${host}/bin/* ${host}/lib/*)
+  list(REMOVE_ITEM entries bin lib lib/jvm.cfg)
+  foreach(entry ${entries})
+    if(entry MATCHES "^bin/|^lib/libjli.so$")
+      # Launchers look for the VM beside their real path, so through a link they would find HotSpot.
+      configure_file(${host}/${entry} ${home}/${entry} COPYONLY)
+    elseif(NOT EXISTS ${host}/${entry}/libjvm.so)
+      file(CREATE_LINK ${host}/${entry} ${home}/${entry} SYMBOLIC)
+    endif()
+  endforeach()
+  file(CONFIGURE OUTPUT ${home}/lib/jvm.cfg CONTENT "-server KNOWN\n-client IGNORE\n")
+endfunction()
+
+find_host_jdk(HOST_JDK)
+set(SHUNT_JDK ${PROJECT_BINARY_DIR}/jdk)
+lay_out_home(${HOST_JDK} ${SHUNT_JDK})
