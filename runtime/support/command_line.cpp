@@ -1,0 +1,298 @@
+#include "runtime/support/command_line.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+#include <limits>
+#include <optional>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+#include "runtime/support/address_map.h"
+#include "runtime/support/option_table.h"
+
+namespace shunt {
+namespace {
+
+struct SizeLimits {
+  const char* what;
+  size_t least;
+  size_t greatest;
+};
+
+constexpr SizeLimits kMaxHeapLimits{.what = "maximum heap size", .least = 2 * kMiB, .greatest = kHeapRange.size};
+constexpr SizeLimits kInitialHeapLimits{.what = "initial heap size", .least = 0, .greatest = kHeapRange.size};
+constexpr SizeLimits kStackLimits{.what = "thread stack size", .least = 136 * kKiB, .greatest = kGiB};
+constexpr SizeLimits kDirectMemoryLimits{
+    .what = "direct memory size", .least = 0, .greatest = std::numeric_limits<int64_t>::max()};
+
+// The class library reads these as properties. One that ends in '.' may repeat, and is numbered from 0.
+struct ModuleOption {
+  std::string_view prefix;
+  std::string_view property;
+};
+
+constexpr std::array<ModuleOption, 9> kModuleOptions{{
+    {.prefix = "--module-path=", .property = "jdk.module.path"},
+    {.prefix = "--upgrade-module-path=", .property = "jdk.module.upgrade.path"},
+    {.prefix = "--limit-modules=", .property = "jdk.module.limitmods"},
+    {.prefix = "--add-modules=", .property = "jdk.module.addmods."},
+    {.prefix = "--add-reads=", .property = "jdk.module.addreads."},
+    {.prefix = "--add-exports=", .property = "jdk.module.addexports."},
+    {.prefix = "--add-opens=", .property = "jdk.module.addopens."},
+    {.prefix = "--patch-module=", .property = "jdk.module.patch."},
+    {.prefix = "--enable-native-access=", .property = "jdk.module.enable.native.access."},
+}};
+
+constexpr std::string_view kIgnoreUnrecognized = "-XX:+IgnoreUnrecognizedVMOptions";
+
+bool removePrefix(std::string_view& text, std::string_view prefix) {
+  const bool present = text.starts_with(prefix);
+  text.remove_prefix(present ? prefix.size() : 0);
+  return present;
+}
+
+// A count of bytes, with an optional k, m, g or t.
+size_t parseSize(std::string_view argument, std::string_view text, const SizeLimits& limits) {
+  constexpr std::string_view kUnits = "kmgt";
+  constexpr size_t kBitsPerUnit = 10;
+  const size_t unit = text.empty() ? std::string_view::npos : kUnits.find(static_cast<char>(std::tolower(text.back())));
+  size_t shift = 0;
+  if (unit != std::string_view::npos) {
+    shift = (unit + 1) * kBitsPerUnit;
+    text.remove_suffix(1);
+  }
+  size_t count = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
+  if (error != std::errc() || end != text.end()) {
+    throw CommandLineError(fmt::format("Invalid {}: {}", limits.what, argument));
+  }
+  if (count > limits.greatest >> shift) {
+    throw CommandLineError(
+        fmt::format("Invalid {}: {} (the limit is {}m)", limits.what, argument, limits.greatest / kMiB));
+  }
+  if (count << shift < limits.least) {
+    throw CommandLineError(
+        fmt::format("Invalid {}: {} (specify at least {}k)", limits.what, argument, limits.least / kKiB));
+  }
+  return count << shift;
+}
+
+bool isAddedByLauncher(std::string_view argument) {
+  return argument.starts_with("-Djava.class.path=") || argument.starts_with("-Dsun.java.command=") ||
+         argument.starts_with("-Dsun.java.launcher");
+}
+
+class CommandLineParser {
+ public:
+  // Returns false if the argument is not an option of this VM.
+  bool accept(std::string_view argument) {
+    return acceptProperty(argument) || acceptMode(argument) || acceptSize(argument) || acceptAssertions(argument) ||
+           acceptModuleOption(argument) || acceptBootClassPath(argument) || acceptTableOption(argument);
+  }
+
+  CommandLine finish() && {
+    Options& values = line_.options;
+    applyDispatchPreset(values);
+    values.backgroundCompilation = mode_ != Mode::Compiled;
+    // Presets come first, wherever they were on the command line.
+    for (const std::string_view setting : tableSettings_) {
+      applyOption(values, setting);
+    }
+    if (mode_ == Mode::Interpreted) {
+      values.tieredStopAtLevel = 0;
+    }
+    values.compileEverything = mode_ == Mode::Compiled && values.tieredStopAtLevel > 0;
+    if (values.maxHeapSize != 0 && values.initialHeapSize > values.maxHeapSize) {
+      throw CommandLineError("The initial heap size (-Xms) is larger than the maximum heap size (-Xmx)");
+    }
+    return std::move(line_);
+  }
+
+ private:
+  enum class Mode : uint8_t { Mixed, Interpreted, Compiled };
+
+  void setProperty(std::string_view key, std::string_view value) {
+    const auto [position, isNew] = propertyPositions_.try_emplace(std::string(key), line_.properties.size());
+    if (isNew) {
+      line_.properties.push_back({.key = std::string(key), .value = {}});
+    }
+    line_.properties[position->second].value = value;
+  }
+
+  bool acceptProperty(std::string_view argument) {
+    if (!removePrefix(argument, "-D")) {
+      return false;
+    }
+    const std::string_view key = argument.substr(0, argument.find('='));
+    setProperty(key, argument.substr(std::min(key.size() + 1, argument.size())));
+    return true;
+  }
+
+  bool acceptMode(std::string_view argument) {
+    if (argument == "-Xint") {
+      mode_ = Mode::Interpreted;
+    } else if (argument == "-Xcomp") {
+      mode_ = Mode::Compiled;
+    } else if (argument == "-Xmixed") {
+      mode_ = Mode::Mixed;
+    } else if (argument == "-Xbatch") {
+      tableSettings_.emplace_back("-BackgroundCompilation");
+    } else if (argument == "-verbose:gc") {
+      line_.options.verboseGC = true;
+    } else if (argument == "-verbose:class" || argument == "-verbose") {
+      line_.options.verboseClass = true;
+    } else if (argument == "--enable-preview") {
+      line_.options.enablePreview = true;
+    } else {
+      // Both allow a VM to run without a shared archive.
+      return argument == "-Xshare:auto" || argument == "-Xshare:off";
+    }
+    return true;
+  }
+
+  bool acceptSize(std::string_view argument) {
+    std::string_view size = argument;
+    if (removePrefix(size, "-Xmx")) {
+      line_.options.maxHeapSize = parseSize(argument, size, kMaxHeapLimits);
+    } else if (removePrefix(size, "-Xms")) {
+      line_.options.initialHeapSize = parseSize(argument, size, kInitialHeapLimits);
+    } else if (removePrefix(size, "-Xss")) {
+      line_.options.stackSize = parseSize(argument, size, kStackLimits);
+    } else if (removePrefix(size, "-XX:MaxDirectMemorySize=")) {
+      setProperty("sun.nio.MaxDirectMemorySize", std::to_string(parseSize(argument, size, kDirectMemoryLimits)));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool acceptAssertions(std::string_view argument) {
+    AssertionSwitches& assertions = line_.assertions;
+    const bool enabled = argument.starts_with("-e");
+    if (argument == "-esa" || argument == "-enablesystemassertions" || argument == "-dsa" ||
+        argument == "-disablesystemassertions") {
+      assertions.systemDefault = enabled;
+      return true;
+    }
+    const std::string_view option = argument.substr(0, argument.find(':'));
+    if (option != "-ea" && option != "-enableassertions" && option != "-da" && option != "-disableassertions") {
+      return false;
+    }
+    constexpr std::string_view kPackageSuffix = "...";
+    std::string_view name = argument.substr(std::min(option.size() + 1, argument.size()));
+    if (name.empty()) {
+      assertions.userDefault = enabled;
+    } else if (name.ends_with(kPackageSuffix)) {
+      name.remove_suffix(kPackageSuffix.size());
+      assertions.packages.push_back({.name = std::string(name), .enabled = enabled});
+    } else {
+      assertions.classes.push_back({.name = std::string(name), .enabled = enabled});
+    }
+    return true;
+  }
+
+  bool acceptModuleOption(std::string_view argument) {
+    for (size_t i = 0; i < kModuleOptions.size(); i++) {
+      const auto [prefix, property] = kModuleOptions[i];
+      if (removePrefix(argument, prefix)) {
+        if (prefix == "--patch-module=") {
+          addModulePatch(argument);
+        }
+        const std::string number = property.ends_with('.') ? std::to_string(moduleOptionCounts_[i]++) : "";
+        setProperty(std::string(property) + number, argument);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void addModulePatch(std::string_view patch) {
+    const size_t equals = patch.find('=');
+    if (equals == 0 || equals == std::string_view::npos) {
+      throw CommandLineError(fmt::format("Invalid option --patch-module={}: expected MODULE=PATHS", patch));
+    }
+    line_.modulePatches.push_back(
+        {.module = std::string(patch.substr(0, equals)), .paths = std::string(patch.substr(equals + 1))});
+  }
+
+  bool acceptBootClassPath(std::string_view argument) {
+    if (!removePrefix(argument, "-Xbootclasspath/a:")) {
+      return false;
+    }
+    std::string& paths = line_.bootClassPathAppend;
+    paths.append(paths.empty() ? "" : ":").append(argument);
+    setProperty("jdk.boot.class.path.append", paths);
+    return true;
+  }
+
+  bool acceptTableOption(std::string_view argument) {
+    if (!removePrefix(argument, "-XX:") || !applyOption(line_.options, argument)) {
+      return false;
+    }
+    tableSettings_.push_back(argument);
+    return true;
+  }
+
+  CommandLine line_;
+  Mode mode_ = Mode::Mixed;
+  std::vector<std::string_view> tableSettings_;
+  std::unordered_map<std::string, size_t> propertyPositions_;
+  std::array<size_t, kModuleOptions.size()> moduleOptionCounts_{};
+};
+
+// Splits at white space that is not inside single or double quotes, and drops the quotes.
+std::vector<std::string> splitToolOptions(std::string_view text) {
+  std::vector<std::string> words(1);
+  std::optional<char> openQuote;
+  for (const char character : text) {
+    if (character == openQuote) {
+      openQuote.reset();
+    } else if (!openQuote && (character == '"' || character == '\'')) {
+      openQuote = character;
+    } else if (!openQuote && std::isspace(static_cast<unsigned char>(character)) != 0) {
+      words.emplace_back();
+    } else {
+      words.back() += character;
+    }
+  }
+  if (openQuote) {
+    throw CommandLineError("Unmatched quote in JAVA_TOOL_OPTIONS");
+  }
+  std::erase(words, "");
+  return words;
+}
+
+}  // namespace
+
+CommandLine parseCommandLine(std::span<const std::string> arguments, bool ignoreUnrecognized) {
+  ignoreUnrecognized |= std::ranges::find(arguments, kIgnoreUnrecognized) != arguments.end();
+  CommandLineParser parser;
+  for (const std::string& argument : arguments) {
+    const bool mayIgnore = ignoreUnrecognized && (argument.starts_with("-X") || argument.starts_with('_'));
+    if (!parser.accept(argument) && !mayIgnore) {
+      throw CommandLineError("Unrecognized option: " + argument);
+    }
+  }
+  CommandLine line = std::move(parser).finish();
+  std::ranges::remove_copy_if(arguments, std::back_inserter(line.inputArguments), isAddedByLauncher);
+  return line;
+}
+
+std::vector<std::string> withToolOptions(std::span<const std::string> arguments) {
+  std::vector<std::string> all;
+  if (const char* toolOptions = secure_getenv("JAVA_TOOL_OPTIONS")) {
+    fmt::print(stderr, "Picked up JAVA_TOOL_OPTIONS: {}\n", toolOptions);
+    all = splitToolOptions(toolOptions);
+  }
+  all.insert(all.end(), arguments.begin(), arguments.end());
+  return all;
+}
+
+}  // namespace shunt

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shunt {
+
+// A file is missing, unreadable or damaged. The message names the file and the cause.
+class FileError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Unmapper {
+  size_t size;
+  void operator()(const uint8_t* bytes) const;
+};
+using FileMapping = std::unique_ptr<const uint8_t, Unmapper>;
+
+// A file open for reading at any offset, from any thread. Everything here throws FileError.
+class InputFile {
+ public:
+  explicit InputFile(std::string path);
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+  ~InputFile();
+
+  const std::string& path() const { return path_; }
+  uint64_t size() const { return size_; }
+
+  std::vector<uint8_t> read(uint64_t offset, uint64_t count) const;
+  FileMapping mapStart(size_t count) const;
+
+  [[noreturn]] void fail(std::string_view cause) const;
+
+ private:
+  void checkRange(uint64_t offset, uint64_t count) const;
+
+  std::string path_;
+  int descriptor_;
+  uint64_t size_ = 0;
+};
+
+}  // namespace shunt

@@ -1,0 +1,7 @@
+#include "runtime/support/options.h"
+
+namespace shunt {
+
+Options options;
+
+}  // namespace shunt
