@@ -89,6 +89,9 @@ void readHierarchy(ClassReader& reader) {
     nameOfClass(reader, index, "an interface");
     return index;
   });
+  if (file.name == kObject && !file.interfaceIndices.empty()) {
+    reader.fail("java.lang.Object cannot implement an interface");
+  }
 }
 
 ParsedInnerClass readInnerClass(ClassReader& body) {

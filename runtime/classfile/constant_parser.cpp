@@ -145,6 +145,26 @@ void checkMethodHandle(const ClassReader& reader, const ParsedConstant& handle) 
   }
 }
 
+void checkNameAndType(const ClassReader& reader, const ParsedConstant& pair) {
+  const std::string_view name = reader.file().text(pair.first);
+  const std::string_view descriptor = reader.file().text(pair.second);
+  if (descriptor.starts_with('(')) {
+    checkMethod(reader, name, descriptor);
+  } else {
+    checkField(reader, "field", name, descriptor);
+  }
+}
+
+void checkReference(const ClassReader& reader, const ParsedConstant& reference, bool toMethod) {
+  const auto [name, descriptor] = nameAndDescriptorOf(reader.file(), reference);
+  if (descriptor.starts_with('(') != toMethod) {
+    reader.fail("Illegal signature \"{}\" of {} \"{}\"", descriptor, toMethod ? "method" : "field", name);
+  }
+  if (name == "<clinit>" && reference.tag == ConstantTag::Method) {
+    reader.fail("Illegal reference to <clinit>");
+  }
+}
+
 void checkSpelling(const ClassReader& reader, const ParsedConstant& constant) {
   switch (constant.tag) {
     case ConstantTag::Class:
@@ -157,22 +177,18 @@ void checkSpelling(const ClassReader& reader, const ParsedConstant& constant) {
         reader.fail("Illegal method type \"{}\"", constant.text);
       }
       break;
-    case ConstantTag::Field:
-    case ConstantTag::Dynamic: {
-      const auto [name, descriptor] = nameAndDescriptorOf(reader.file(), constant);
-      checkField(reader, "field", name, descriptor);
+    case ConstantTag::NameAndType:
+      checkNameAndType(reader, constant);
       break;
-    }
+    case ConstantTag::Field:
+    case ConstantTag::Dynamic:
+      checkReference(reader, constant, /*toMethod=*/false);
+      break;
     case ConstantTag::Method:
     case ConstantTag::InterfaceMethod:
-    case ConstantTag::InvokeDynamic: {
-      const auto [name, descriptor] = nameAndDescriptorOf(reader.file(), constant);
-      checkMethod(reader, name, descriptor);
-      if (name == "<clinit>" && constant.tag == ConstantTag::Method) {
-        reader.fail("Illegal reference to <clinit>");
-      }
+    case ConstantTag::InvokeDynamic:
+      checkReference(reader, constant, /*toMethod=*/true);
       break;
-    }
     default:
       break;
   }
