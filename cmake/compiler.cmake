@@ -20,7 +20,7 @@ if(SHUNT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 else()
   # Loading the shared libstdc++ would add 0.7 ms to every start.
-  set(SELF_CONTAINED_LINK_OPTIONS -static-libstdc++ -static-libgcc LINKER:--no-undefined)
+  set(SELF_CONTAINED_LINK_OPTIONS -static-libstdc++ -static-libgcc LINKER:--as-needed LINKER:--no-undefined)
 endif()
 
 # ccache handles precompiled headers only with these settings.
