@@ -73,6 +73,7 @@ struct Method {
   bool isLambdaForm : 1 = false;
   bool forceInline : 1 = false;
   bool dontInline : 1 = false;
+  bool keepsOwnFrame : 1 = false;  // the VM reads its references, so it is not inlined and inlines nothing
 
   uint16_t maxStack = 0;
   uint16_t maxLocals = 0;

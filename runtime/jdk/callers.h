@@ -1,0 +1,15 @@
+#pragma once
+
+#include "runtime/model/class.h"
+#include "runtime/threads/thread.h"
+
+// What the class library's access checks ask about the stack.
+namespace shunt {
+
+// For Reflection.getCallerClass: who called the caller-sensitive method that asks. Null if native code did.
+Class* findCallerClass(Thread& thread);
+
+// Makes sure that the arguments of doPrivileged can be found on the stack. Boot calls it before any Java code runs.
+void preparePrivilegedFrames(Thread& thread);
+
+}  // namespace shunt

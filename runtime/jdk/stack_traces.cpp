@@ -1,0 +1,218 @@
+#include "runtime/jdk/stack_traces.h"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "runtime/bytecode/null_message.h"
+#include "runtime/dispatch/subtype.h"
+#include "runtime/jdk/builtins.h"
+#include "runtime/jdk/callers.h"
+#include "runtime/jdk/class_queries.h"
+#include "runtime/jdk/entry.h"
+#include "runtime/jdk/object_building.h"
+#include "runtime/support/options.h"
+
+namespace shunt {
+namespace {
+
+constexpr int32_t kNativeMethodLine = -2;
+
+constexpr const char* kStringType = "Ljava/lang/String;";
+constinit KnownField throwableBacktrace{"java/lang/Throwable", "backtrace", "Ljava/lang/Object;"};
+constinit KnownField throwableDepth{"java/lang/Throwable", "depth", "I"};
+constinit KnownField classLoaderName{"java/lang/ClassLoader", "name", kStringType};
+
+constexpr const char* kElement = "java/lang/StackTraceElement";
+constinit KnownClass elementClass{kElement};
+constinit KnownField elementClassObject{kElement, "declaringClassObject", "Ljava/lang/Class;"};
+constinit KnownField elementClassName{kElement, "declaringClass", kStringType};
+constinit KnownField elementMethodName{kElement, "methodName", kStringType};
+constinit KnownField elementFileName{kElement, "fileName", kStringType};
+constinit KnownField elementLine{kElement, "lineNumber", "I"};
+constinit KnownField elementLoaderName{kElement, "classLoaderName", kStringType};
+constinit KnownField elementModuleName{kElement, "moduleName", kStringType};
+constinit KnownField elementModuleVersion{kElement, "moduleVersion", kStringType};
+
+// A trace starts below the throwable's own fillInStackTrace methods and then its own constructors.
+class TraceRecorder {
+ public:
+  TraceRecorder(const Class& throwable, std::vector<TraceFrame>& frames) : throwable_(throwable), frames_(frames) {
+    frames_.clear();
+  }
+
+  bool visit(const Activation& activation) {
+    const Method& method = *activation.method;
+    if (phase_ != Phase::Recording && isPreamble(method)) {
+      return true;
+    }
+    if (method.isHidden) {
+      startsHidden_ = startsHidden_ || frames_.empty();
+      return true;
+    }
+    frames_.push_back(TraceFrame::of(method, activation.bci));
+    return frames_.size() != options.maxJavaStackTraceDepth;
+  }
+
+  void finish() {
+    if (!frames_.empty()) {
+      frames_.front().calledHiddenMethod = startsHidden_;
+    }
+  }
+
+ private:
+  enum class Phase : uint8_t { Filling, Constructing, Recording };
+
+  bool isPreamble(const Method& method) {
+    const bool isOwn = isSubtype(throwable_, *method.holder);
+    if (isOwn && method.isConstructor()) {
+      phase_ = Phase::Constructing;
+    } else if (!isOwn || phase_ != Phase::Filling || method.name->view() != "fillInStackTrace") {
+      phase_ = Phase::Recording;
+    }
+    return phase_ != Phase::Recording;
+  }
+
+  const Class& throwable_;
+  std::vector<TraceFrame>& frames_;
+  Phase phase_ = Phase::Filling;
+  bool startsHidden_ = false;
+};
+
+// Good until the next safepoint.
+std::span<const TraceFrame> traceOf(Object* throwable) {
+  Object* backtrace = throwableBacktrace.objectOf(throwable);
+  return backtrace == nullptr ? std::span<TraceFrame>() : asArray(backtrace)->elements<TraceFrame>();
+}
+
+using ThreadTrace = std::optional<std::vector<TraceFrame>>;
+
+// Empty for a thread that is not running.
+std::vector<ThreadTrace> traceThreads(Thread& thread, Handle threadObjects) {
+  std::vector<ThreadTrace> traces(static_cast<size_t>(threadObjects.array()->length));
+  const auto traceIfWanted = [&](const Thread& other) {
+    const std::span<Ref> wanted = threadObjects.array()->elements<Ref>();
+    const auto found = std::ranges::find(wanted, other.threadObject);
+    if (found == wanted.end()) {
+      return;
+    }
+    std::vector<TraceFrame>& frames = traces[found - wanted.begin()].emplace();
+    forEachActivation(other, [&](const Activation& activation) {
+      if (activation.method->handleLinker == HandleLinker::None) {
+        frames.push_back(TraceFrame::of(*activation.method, activation.bci));
+      }
+      return true;
+    });
+  };
+  runAtSafepoint(thread, [&] { forEachThread(traceIfWanted); });
+  return traces;
+}
+
+Array* newStackTrace(Thread& thread, std::span<const TraceFrame> frames) {
+  return newArrayOf(thread, loadKnown(thread, elementClass), frames, [&](TraceFrame frame) {
+    const Handle element = newBlankInstance(thread, elementClass);
+    fillStackTraceElement(thread, element, frame);
+    return element.get();
+  });
+}
+
+Slot fillInStackTraceBuiltin(Thread& thread, const Slot* arguments) {
+  const Handle throwable(thread, arguments[0].asObject());
+  fillInStackTrace(thread, throwable);
+  return throwable.slot();
+}
+
+Slot getCallerClass(Thread& thread, const Slot* /*arguments*/) {
+  const Class* caller = findCallerClass(thread);
+  return Slot::of(caller == nullptr ? nullptr : caller->mirror());
+}
+
+// Being passed here is what keeps a reference alive in the caller's frame.
+Slot keepAlive(Thread& /*thread*/, const Slot* /*arguments*/) {
+  return {};
+}
+
+}  // namespace
+
+void fillInStackTrace(Thread& thread, Handle throwable) {
+  thread_local std::vector<TraceFrame> frames;  // reused, so that a throw does not call malloc
+  TraceRecorder recorder(throwable->klass(), frames);
+  forEachActivation(thread, [&](const Activation& activation) { return recorder.visit(activation); });
+  recorder.finish();
+
+  Array* backtrace = nullptr;
+  try {
+    backtrace = newArray(thread, primitiveArrayClass(BasicType::Long), static_cast<int32_t>(frames.size()));
+    std::ranges::copy(frames, backtrace->elements<TraceFrame>().begin());
+  } catch (const JavaThrow&) {
+    // The exception that is being made matters more than its trace.
+    takeException(thread);
+  }
+  setField(throwable, throwableBacktrace, backtrace);
+  throwableDepth.of<int32_t>(throwable.get()) = backtrace == nullptr ? 0 : backtrace->length;
+}
+
+void fillStackTraceElement(Thread& thread, Handle element, TraceFrame frame) {
+  const Method& method = frame.method();
+  Class& holder = *method.holder;
+  setField(element, elementClassObject, holder.mirror());
+  setField(element, elementClassName, nameObjectOf(thread, holder));
+  setField(element, elementMethodName, internedOrNull(thread, method.name));
+  setField(element, elementFileName, internedOrNull(thread, holder.declaration.sourceFile));
+  elementLine.of<int32_t>(element.get()) = method.access.isNative() ? kNativeMethodLine : method.lineAt(frame.bci);
+  if (!holder.loader->isBoot()) {
+    setField(element, elementLoaderName, classLoaderName.objectOf(holder.loader->object()));
+  }
+  const Module& module = *holder.package->module;
+  setField(element, elementModuleName, internedOrNull(thread, module.name));
+  setField(element, elementModuleVersion, internedOrNull(thread, module.version));
+}
+
+std::span<const BuiltinEntry> stackTraceBuiltins() {
+  static constexpr auto kBuiltins = std::to_array<BuiltinEntry>({
+      {"java/lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;", fillInStackTraceBuiltin},
+      {"jdk/internal/reflect/Reflection", "getCallerClass", nullptr, getCallerClass},
+      {"java/security/AccessController", "ensureMaterializedForStackWalk", nullptr, keepAlive},
+  });
+  return kBuiltins;
+}
+
+SHUNT_EXPORT void JVM_FillInStackTrace(JNIEnv* env, jobject throwable) {
+  enterVm(env, [&](Thread& thread) { fillInStackTrace(thread, handleOf(throwable)); });
+}
+
+SHUNT_EXPORT void JVM_InitStackTraceElementArray(JNIEnv* env, jobjectArray elements, jobject throwable) {
+  enterVm(env, [&](Thread& thread) {
+    const std::span<const TraceFrame> recorded = traceOf(objectOf(throwable));
+    const std::vector<TraceFrame> frames(recorded.begin(), recorded.end());
+    const Handle array = handleOf(elements);
+    if (frames.size() != array.array()->elements<Ref>().size()) {
+      throwNew(thread, "java/lang/IndexOutOfBoundsException");
+    }
+    for (size_t i = 0; i < frames.size(); i++) {
+      const HandleScope scope(thread);
+      fillStackTraceElement(thread, Handle(thread, decode(array.array()->elements<Ref>()[i])), frames[i]);
+    }
+  });
+}
+
+SHUNT_EXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv* env, jthrowable exception) {
+  return enterVm<jstring>(env, [&](Thread& thread) -> Object* {
+    const std::span<const TraceFrame> frames = traceOf(objectOf(exception));
+    if (!options.showCodeDetailsInExceptionMessages || frames.empty() || frames.front().calledHiddenMethod) {
+      return nullptr;
+    }
+    const std::optional<std::string> message = describeNullPointer(frames.front().method(), frames.front().bci);
+    return message ? newString(thread, *message) : nullptr;
+  });
+}
+
+SHUNT_EXPORT jobjectArray JVM_DumpThreads(JNIEnv* env, jclass /*threadClass*/, jobjectArray threads) {
+  return enterVm<jobjectArray>(env, [&](Thread& thread) {
+    Class& traceClass = arrayClassOf(thread, loadKnown(thread, elementClass));
+    return newArrayOf(thread, traceClass, traceThreads(thread, handleOf(threads)),
+                      [&](const ThreadTrace& trace) { return trace ? newStackTrace(thread, *trace) : nullptr; });
+  });
+}
+
+}  // namespace shunt
