@@ -1,12 +1,27 @@
 #pragma once
 
+#include <string_view>
+
+#include "runtime/linker/injected_fields.h"
 #include "runtime/model/method.h"
 #include "runtime/threads/thread.h"
 
 namespace shunt {
 
+// Which linker a signature-polymorphic method stands for. None if the library links its calls, or if it is ordinary.
+HandleLinker handleLinkerOf(const Method& method);
+
 // The one Method for this linker and the basic-typed form of this descriptor.
 Method& handleLinkerMethod(HandleLinker linker, std::string_view descriptor);
+
+inline constinit KnownField memberNameMethod{"java/lang/invoke/MemberName", "method",
+                                             "Ljava/lang/invoke/ResolvedMethodName;"};
+
+// Null unless the java.lang.invoke.MemberName is a resolved method or constructor.
+inline Method* methodOfMemberName(Object* memberName) {
+  Object* resolved = memberNameMethod.objectOf(memberName);
+  return resolved == nullptr ? nullptr : pointerAt<Method>(injected::vmTarget.of<uint32_t>(resolved));
+}
 
 // What a handle linker calls. `receiver` is its first argument if that is a reference, else null; `member` is its last
 // argument, and null for InvokeBasic. Null if the call must throw. Never reaches a safepoint.
