@@ -28,6 +28,8 @@ using Arguments = std::initializer_list<Argument>;
 
 // Exactly this method. The caller has seen to initialisation.
 Slot callMethod(Thread& thread, Method& method, std::span<const Slot> arguments);
+// The method that the receiver selects. Throws NullPointerException for a null one.
+Slot callVirtual(Thread& thread, Method& method, std::span<const Slot> arguments);
 // Loads and initialises the method's class first. Unless it is static or a constructor, selects by the receiver.
 Slot callKnown(Thread& thread, const KnownMethod& method, Arguments arguments);
 // Initialises the constructor's class, makes an instance and runs the constructor on it.

@@ -1,0 +1,147 @@
+#include "runtime/linker/strings.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "runtime/heap/barrier.h"
+#include "runtime/heap/heap.h"
+#include "runtime/heap/roots.h"
+#include "runtime/linker/objects.h"
+
+namespace shunt {
+namespace {
+
+constinit KnownField stringValue{"java/lang/String", "value", "[B"};
+constinit KnownField stringCoder{"java/lang/String", "coder", "B"};
+
+// A coder is also the shift from characters to bytes.
+constexpr uint8_t kLatin1 = 0;
+constexpr uint8_t kUtf16 = 1;
+
+constexpr char32_t kLastAscii = 0x7F;
+constexpr char32_t kLastLatin1 = 0xFF;
+constexpr char32_t kLastTwoByte = 0x7FF;
+constexpr char32_t kFirstSupplementary = 0x1'0000;
+constexpr char16_t kHighSurrogates = 0xD800;
+constexpr char16_t kLowSurrogates = 0xDC00;
+constexpr uint32_t kSurrogateBits = 10;
+
+constexpr uint8_t kContinuation = 0x80;
+constexpr uint8_t kTwoByteLead = 0xC0;
+constexpr uint8_t kThreeByteLead = 0xE0;
+constexpr uint32_t kContinuationBits = 6;
+constexpr uint32_t kContinuationMask = (1 << kContinuationBits) - 1;
+constexpr size_t kLongestSequence = 4;
+
+Object* newStringOf(Thread& thread, std::span<const uint8_t> bytes, uint8_t coder) {
+  const HandleScope scope(thread);
+  const Handle value(thread, newByteArray(thread, bytes));
+  Object* string = newInstance(thread, known::string.get());
+  storeReference(string, stringValue, value.get());
+  stringCoder.of<uint8_t>(string) = coder;
+  publishObject();
+  return string;
+}
+
+bool isContinuation(uint8_t byte) {
+  return std::countl_one(byte) == 1;
+}
+
+// Removes one character from the front. A byte that starts no sequence stands for itself.
+char32_t takeCodePoint(std::string_view& utf8) {
+  const auto lead = static_cast<uint8_t>(utf8.front());
+  const auto size = static_cast<size_t>(std::countl_one(lead));
+  if (size < 2 || size > std::min(kLongestSequence, utf8.size()) ||
+      !std::ranges::all_of(utf8.substr(1, size - 1), isContinuation)) {
+    utf8.remove_prefix(1);
+    return lead;
+  }
+  char32_t point = lead & (kLastAscii >> size);
+  for (const char byte : utf8.substr(1, size - 1)) {
+    point = (point << kContinuationBits) | (byte & kContinuationMask);
+  }
+  utf8.remove_prefix(size);
+  return point;
+}
+
+char continuationOf(uint32_t bits) {
+  return static_cast<char>(kContinuation | (bits & kContinuationMask));
+}
+
+}  // namespace
+
+Object* newString(Thread& thread, std::string_view utf8) {
+  const std::span bytes(reinterpret_cast<const uint8_t*>(utf8.data()), utf8.size());
+  if (std::ranges::all_of(bytes, [](uint8_t byte) { return byte <= kLastAscii; })) {
+    return newStringOf(thread, bytes, kLatin1);
+  }
+  return newString(thread, decodeUtf8(utf8));
+}
+
+Object* newString(Thread& thread, std::u16string_view utf16) {
+  if (std::ranges::all_of(utf16, [](char16_t unit) { return unit <= kLastLatin1; })) {
+    return newStringOf(thread, std::vector<uint8_t>(utf16.begin(), utf16.end()), kLatin1);
+  }
+  return newStringOf(thread, {reinterpret_cast<const uint8_t*>(utf16.data()), utf16.size() << kUtf16}, kUtf16);
+}
+
+Object* newInternedString(Thread& thread, std::string_view utf8) {
+  return internString(newString(thread, utf8));
+}
+
+int32_t stringLength(Object* string) {
+  return asArray(stringValue.objectOf(string))->length >> stringCoder.of<uint8_t>(string);
+}
+
+void copyCharacters(Object* string, size_t start, std::span<char16_t> destination) {
+  const std::span bytes = asArray(stringValue.objectOf(string))->elements<uint8_t>();
+  if (stringCoder.of<uint8_t>(string) == kLatin1) {
+    std::ranges::copy(bytes.subspan(start, destination.size()), destination.begin());
+  } else {
+    std::ranges::copy(bytes.subspan(start << kUtf16, destination.size_bytes()),
+                      reinterpret_cast<uint8_t*>(destination.data()));
+  }
+}
+
+std::u16string toUtf16(Object* string) {
+  std::u16string text(stringLength(string), 0);
+  copyCharacters(string, 0, text);
+  return text;
+}
+
+std::u16string decodeUtf8(std::string_view utf8) {
+  std::u16string text;
+  text.reserve(utf8.size());
+  while (!utf8.empty()) {
+    const char32_t point = takeCodePoint(utf8);
+    if (point < kFirstSupplementary) {
+      text += static_cast<char16_t>(point);
+    } else {
+      text += static_cast<char16_t>(kHighSurrogates + ((point - kFirstSupplementary) >> kSurrogateBits));
+      text += static_cast<char16_t>(kLowSurrogates + (point & ((1 << kSurrogateBits) - 1)));
+    }
+  }
+  return text;
+}
+
+std::string encodeModifiedUtf8(std::u16string_view utf16) {
+  std::string text;
+  text.reserve(utf16.size());
+  for (const char16_t unit : utf16) {
+    if (unit != 0 && unit <= kLastAscii) {
+      text += static_cast<char>(unit);
+    } else if (unit <= kLastTwoByte) {
+      text += {static_cast<char>(kTwoByteLead | (unit >> kContinuationBits)), continuationOf(unit)};
+    } else {
+      text += {static_cast<char>(kThreeByteLead | (unit >> (2 * kContinuationBits))),
+               continuationOf(unit >> kContinuationBits), continuationOf(unit)};
+    }
+  }
+  return text;
+}
+
+std::string toModifiedUtf8(Object* string) {
+  return encodeModifiedUtf8(toUtf16(string));
+}
+
+}  // namespace shunt

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "runtime/model/object.h"
+
+// Encodings, and parts of a java.lang.String. Whole strings are made and read through objects.h.
+namespace shunt {
+
+int32_t stringLength(Object* string);
+// Fills the destination with the characters from `start` on, which must exist.
+void copyCharacters(Object* string, size_t start, std::span<char16_t> destination);
+
+// Understands modified and standard UTF-8.
+std::u16string decodeUtf8(std::string_view utf8);
+std::string encodeModifiedUtf8(std::u16string_view utf16);
+
+}  // namespace shunt
