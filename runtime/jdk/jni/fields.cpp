@@ -1,0 +1,51 @@
+#include "runtime/jdk/jni/functions.h"
+#include "runtime/linker/objects.h"
+
+namespace shunt {
+namespace {
+
+// The class that comes with a static field may be a subclass of the one that holds it.
+Object* baseOf(Thread& thread, jobject target, const Field& field) {
+  return field.access.isStatic() ? field.holder->mirror() : requireObject(thread, target);
+}
+
+void orderIfVolatile(const Field& field) {
+  if (field.access.isVolatile()) {
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+  }
+}
+
+template <typename T, typename Target>
+T getField(JNIEnv* env, Target target, jfieldID id) {
+  return enterVm<T>(env, [&](Thread& thread) {
+    const Field& field = fieldOf(id);
+    const Slot value = loadValue(baseOf(thread, target, field), field.offset, field.type);
+    std::atomic_thread_fence(std::memory_order_acquire);
+    return fromSlot<T>(value);
+  });
+}
+
+template <typename T, typename Target>
+void setField(JNIEnv* env, Target target, jfieldID id, T value) {
+  enterVm(env, [&](Thread& thread) {
+    const Field& field = fieldOf(id);
+    std::atomic_thread_fence(std::memory_order_release);
+    storeValue(baseOf(thread, target, field), field.offset, field.type, toSlot(value));
+    orderIfVolatile(field);
+  });
+}
+
+}  // namespace
+
+void addFieldFunctions(JniTable& table) {
+#define SHUNT_ADD_FIELDS(Name, Type)                     \
+  table.Get##Name##Field = getField<Type, jobject>;      \
+  table.Set##Name##Field = setField<Type, jobject>;      \
+  table.GetStatic##Name##Field = getField<Type, jclass>; \
+  table.SetStatic##Name##Field = setField<Type, jclass>;
+  SHUNT_JNI_PRIMITIVES(SHUNT_ADD_FIELDS)
+  SHUNT_ADD_FIELDS(Object, jobject)
+#undef SHUNT_ADD_FIELDS
+}
+
+}  // namespace shunt
