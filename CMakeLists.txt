@@ -31,7 +31,7 @@ add_layer(runtime runtime)
 add_layer(interp interp)
 add_layer(jit jit)
 add_layer(tools tools/vm)
-target_compile_definitions(tools PRIVATE $<$<BOOL:${SHUNT_JIT}>:SHUNT_JIT>)
+target_compile_definitions(tools PRIVATE SHUNT_VERSION="${PROJECT_VERSION}" $<$<BOOL:${SHUNT_JIT}>:SHUNT_JIT>)
 
 # The whole VM. What links it answers to the name libjvm.so, which is how the JDK's libraries ask for their VM.
 add_library(vm INTERFACE)

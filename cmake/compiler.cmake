@@ -11,6 +11,8 @@ add_compile_options(
   -fPIC -fvisibility=hidden -ftls-model=initial-exec -ffunction-sections
   # The heap is read and written as many types.
   -fno-strict-aliasing
+  # Daemon threads go on running while the process exits.
+  -fno-c++-static-destructors
   # Java rounds after every floating-point operation.
   -ffp-contract=off)
 add_link_options(-fuse-ld=lld LINKER:--gc-sections)

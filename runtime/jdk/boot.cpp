@@ -1,0 +1,91 @@
+#include "runtime/jdk/boot.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <initializer_list>
+#include <stdexcept>
+
+#include "runtime/jdk/callers.h"
+#include "runtime/jdk/entry.h"
+#include "runtime/jdk/jni/invocation.h"
+#include "runtime/jdk/signals.h"
+#include "runtime/linker/calls.h"
+#include "runtime/linker/loading.h"
+#include "runtime/linker/throwables.h"
+
+namespace shunt {
+namespace {
+
+constexpr const char* kSystem = "java/lang/System";
+constexpr const char* kUnsafeConstants = "jdk/internal/misc/UnsafeConstants";
+
+constinit KnownMethod startCoreLibrary{kSystem, "initPhase1", "()V"};
+constinit KnownMethod startModuleSystem{kSystem, "initPhase2", "(ZZ)I"};
+constinit KnownMethod startSystemLoader{kSystem, "initPhase3", "()V"};
+
+constinit KnownField addressSize{kUnsafeConstants, "ADDRESS_SIZE0", "I"};
+constinit KnownField pageSize{kUnsafeConstants, "PAGE_SIZE", "I"};
+constinit KnownField unalignedAccess{kUnsafeConstants, "UNALIGNED_ACCESS", "Z"};
+
+Launch theLaunch;
+
+void initialize(Thread& thread, std::initializer_list<const char*> classNames) {
+  for (const char* name : classNames) {
+    initializeClass(thread, loadClass(thread, Loader::boot(), name));
+  }
+}
+
+// The initialiser writes zeros, which are right for the byte order and for the lack of cache line flushing.
+void setUnsafeConstants(Thread& thread) {
+  Class& constants = loadClass(thread, Loader::boot(), kUnsafeConstants);
+  initializeClass(thread, constants);
+  addressSize.of<int32_t>(constants.mirror()) = sizeof(void*);
+  pageSize.of<int32_t>(constants.mirror()) = getpagesize();
+  unalignedAccess.of<bool>(constants.mirror()) = true;
+}
+
+// The library's initialisers depend on each other in cycles, and this is the order that they are written for.
+// False if the module system has failed, and has said why.
+bool runBootSequence(Thread& thread) {
+  preparePrivilegedFrames(thread);
+  initialize(thread, {"java/lang/String", kSystem, "java/lang/Class"});
+  preallocateErrors(thread);
+  createMainThread(thread);
+  initialize(thread, {"java/lang/Module"});
+  setUnsafeConstants(thread);
+  initialize(thread, {"java/lang/reflect/Method", "java/lang/ref/Finalizer"});
+  callKnown(thread, startCoreLibrary, {});
+  startSignalThread(thread);
+  initialize(thread, {"java/lang/invoke/MethodHandle", "java/lang/invoke/ResolvedMethodName",
+                      "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives"});
+  if (callKnown(thread, startModuleSystem, {/*printToStderr=*/false, /*printStackTrace=*/false}).asInt() != JNI_OK) {
+    return false;
+  }
+  callKnown(thread, startSystemLoader, {});
+  return true;
+}
+
+}  // namespace
+
+void bootClassLibrary(Thread& thread, Launch launch) {
+  theLaunch = std::move(launch);
+  if (!catchJava(thread, [&] { return runBootSequence(thread); })) {
+    throw std::runtime_error(thread.hasPendingException()
+                                 ? "The class library could not start: " + describeThrowable(takeException(thread))
+                                 : "The module system could not start.");
+  }
+}
+
+const Launch& currentLaunch() {
+  return theLaunch;
+}
+
+// Nothing has to happen between the shutdown hooks and the halt.
+SHUNT_EXPORT void JVM_BeforeHalt() {}
+
+SHUNT_EXPORT void JVM_Halt(jint status) {
+  std::exit(status);
+}
+
+}  // namespace shunt
