@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runtime/threads/thread.h"
+
+namespace shunt {
+
+// Starts the thread that hands signals to jdk.internal.misc.Signal, and makes a write to a broken pipe or past the
+// file size limit an error of that write alone. Throws JavaThrow.
+void startSignalThread(Thread& thread);
+
+}  // namespace shunt

@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <string>
+
+#include "runtime/jdk/entry.h"
+#include "runtime/jdk/typed_builtin.h"
+
+// What the JDK's libraries import and Shunt does not support. A library cannot be loaded unless all its imports exist.
+namespace shunt {
+namespace {
+
+[[noreturn]] void throwUnsupported(Thread& thread, std::string_view name) {
+  throwNew(thread, "java/lang/UnsupportedOperationException", fmt::format("Shunt does not support {}", name));
+}
+
+// Stands for a function of any signature whose result is an integer or a pointer.
+intptr_t refuse(const char* name) {
+  enterVm(envOf(*Thread::current()), [&](Thread& thread) { throwUnsupported(thread, name); });
+  return 0;
+}
+
+intptr_t refuseManagement() {
+  return refuse("JVM_GetManagement");
+}
+
+}  // namespace
+
+Slot unsupportedBuiltin(Thread& thread, const Slot* /*arguments*/) {
+  std::string name;
+  forEachActivation(thread, [&](const Activation& activation) {
+    name = activation.method->externalName();
+    return false;
+  });
+  throwUnsupported(thread, name);
+}
+
+// libmanagement would blame a null result on its version. It gets a table of functions that name the cause instead.
+SHUNT_EXPORT const void* JVM_GetManagement(jint /*version*/) {
+  static constexpr auto kFunctions = [] {
+    constexpr size_t kMoreThanItCalls = 64;
+    std::array<intptr_t (*)(), kMoreThanItCalls> functions{};
+    functions.fill(refuseManagement);
+    return functions;
+  }();
+  return kFunctions.data();
+}
+
+// clang-format off
+#define SHUNT_UNSUPPORTED_FUNCTIONS(X) \
+  /* Agents. */ \
+  X(InitAgentProperties) \
+  /* Archives for class data sharing. */ \
+  X(DefineArchivedModules) X(DumpClassListToFile) X(DumpDynamicArchive) X(LogLambdaFormInvoker) \
+  X(LookupLambdaProxyClassFromArchive) X(RegisterLambdaProxyClassForArchiving) \
+  /* The queries of libverify, HotSpot's verifier for old class files. */ \
+  X(FindClassFromClass) X(GetCPClassNameUTF) X(GetCPFieldClassNameUTF) X(GetCPFieldModifiers) \
+  X(GetCPFieldSignatureUTF) X(GetCPMethodClassNameUTF) X(GetCPMethodModifiers) X(GetCPMethodNameUTF) \
+  X(GetCPMethodSignatureUTF) X(GetClassCPEntriesCount) X(GetClassCPTypes) X(GetClassFieldsCount) \
+  X(GetClassMethodsCount) X(GetClassNameUTF) X(GetFieldIxModifiers) X(GetMethodIxArgsSize) X(GetMethodIxByteCode) \
+  X(GetMethodIxByteCodeLength) X(GetMethodIxExceptionIndexes) X(GetMethodIxExceptionTableEntry) \
+  X(GetMethodIxExceptionTableLength) X(GetMethodIxExceptionsCount) X(GetMethodIxLocalsCount) X(GetMethodIxMaxStack) \
+  X(GetMethodIxModifiers) X(GetMethodIxNameUTF) X(GetMethodIxSignatureUTF) X(IsConstructorIx) X(IsSameClassPackage) \
+  X(IsVMGeneratedMethodIx) X(ReleaseUTF)
+// clang-format on
+
+#define SHUNT_DEFINE_UNSUPPORTED(name) \
+  SHUNT_EXPORT intptr_t JVM_##name() { \
+    return refuse("JVM_" #name);       \
+  }
+SHUNT_UNSUPPORTED_FUNCTIONS(SHUNT_DEFINE_UNSUPPORTED)
+
+}  // namespace shunt
