@@ -1,0 +1,9 @@
+#include "interp/fusion.h"
+
+namespace shunt::interp {
+
+void setHandler(Step& step, StepHandler handler) {
+  step.handler.set(handler);
+}
+
+}  // namespace shunt::interp

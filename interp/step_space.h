@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "interp/operands.h"
+
+// Where steps live: kInterpretedCodeRange, which holds no metadata and can be rebuilt from register code.
+namespace shunt::interp {
+
+// What the steps of one method share.
+struct Body {
+  const RegisterCode* code;
+  std::span<uint32_t> handlerSteps;  // the address of the first step of each of code->handlers
+};
+
+// What only slow paths need to know of a step. It lies in a parallel table, out of the data cache's way.
+struct Origin {
+  uint32_t bodyAddress;  // 0 for the steps that belong to no method
+  uint32_t index;        // of the instruction
+  Sources sources;
+  uint8_t leadsFusion = 0;  // see fusion.h
+  uint8_t followsFusion = 0;
+
+  const Body& body() const { return *pointerAt<Body>(bodyAddress); }
+  const RegisterCode& code() const { return *body().code; }
+  const Instruction& instruction() const { return code().instructions[index]; }
+};
+
+// The steps that belong to no method come first, in this order.
+enum class SharedStep : uint8_t {
+  Prepare,     // the entry of a method that has not run yet, at offset 0
+  CallNative,  // the entry of every native method
+  Entry,       // stands as the caller of a segment's oldest frame
+  Exit,        // and so is where that frame returns to
+  Count,
+};
+
+inline Step* sharedStep(SharedStep which) {
+  return pointerAt<Step>(kInterpretedCodeRange.begin) + static_cast<size_t>(which);
+}
+
+inline Step* entryOf(const Method& method) {
+  return pointerAt<Step>(kInterpretedCodeRange.begin + method.interpretedEntry.get());
+}
+
+inline void setEntry(Method& method, const Step* entry) {
+  method.interpretedEntry.set(lowAddressOf(entry) - kInterpretedCodeRange.begin);
+}
+
+inline constexpr size_t kMaxSteps = size_t{5} << 20;
+
+inline Origin& originOf(const Step* step) {
+  const Step* first = sharedStep(SharedStep::Prepare);
+  return pointerAt<Origin>(addressOf(first + kMaxSteps))[step - first];
+}
+
+void reserveStepSpace();
+
+// Both give zeroed memory. Any thread may call them.
+std::span<Step> allocateSteps(size_t count);
+void* allocateStepData(size_t size);
+
+template <typename T>
+std::span<T> allocateStepData(size_t count) {
+  return {static_cast<T*>(allocateStepData(count * sizeof(T))), count};
+}
+
+}  // namespace shunt::interp

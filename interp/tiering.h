@@ -1,0 +1,12 @@
+#pragma once
+
+#include "interp/step.h"
+
+// The steps that count towards compilation and move into compiled code. They exist only if there is a compiler.
+namespace shunt::interp {
+
+// Each fills in the step and returns its handler.
+StepHandler buildCallCounter(Step& step);
+StepHandler buildLoopCounter(Step& step);
+
+}  // namespace shunt::interp
