@@ -20,23 +20,21 @@ add_precompiled_headers(common_headers ${COMMON_HEADERS})
 
 function(add_layer name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
   add_library(${name} OBJECT EXCLUDE_FROM_ALL ${sources})
   target_precompile_headers(${name} REUSE_FROM common_headers)
 endfunction()
 
 add_layer(runtime runtime)
 add_layer(interp interp)
-add_layer(jit jit)
+if(SHUNT_JIT)
+  add_layer(jit jit)
+endif()
 add_layer(tools tools/vm)
 target_compile_definitions(tools PRIVATE SHUNT_VERSION="${PROJECT_VERSION}" $<$<BOOL:${SHUNT_JIT}>:SHUNT_JIT>)
 
 # The whole VM. What links it answers to the name libjvm.so, which is how the JDK's libraries ask for their VM.
 add_library(vm INTERFACE)
-target_sources(vm INTERFACE
-  $<TARGET_OBJECTS:runtime> $<$<TARGET_EXISTS:interp>:$<TARGET_OBJECTS:interp>> $<TARGET_OBJECTS:tools>)
+target_sources(vm INTERFACE $<TARGET_OBJECTS:runtime> $<TARGET_OBJECTS:interp> $<TARGET_OBJECTS:tools>)
 if(SHUNT_JIT)
   target_sources(vm INTERFACE $<TARGET_OBJECTS:jit>)
 endif()
