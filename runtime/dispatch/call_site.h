@@ -19,6 +19,14 @@ enum class Binding : uint8_t {
   Itable,  // by the receiver's class, at resolved->tableIndex in the block of resolved->holder
 };
 
+// The binding of an invokevirtual or invokeinterface that resolved to this method.
+inline Binding bindingOf(const Method& resolved) {
+  if (resolved.tableIndex == Method::kNoIndex || resolved.access.isFinal() || resolved.holder->access.isFinal()) {
+    return Binding::Direct;
+  }
+  return resolved.holder->isInterface() ? Binding::Itable : Binding::Vtable;
+}
+
 enum class CacheState : uint8_t { Unlinked, Monomorphic, Polymorphic, Megamorphic };
 
 // A receiver class and its target. The class word is written last, with release order; 0 marks a free entry.
