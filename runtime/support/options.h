@@ -28,6 +28,16 @@ enum class ItableSearch : uint8_t { Linear, Binary };
   X(uint32_t, maxInlineSize, "MaxInlineSize", 35, 0, 65'535, "bytecode bytes of the largest method that is inlined") \
   X(uint32_t, maxInlineLevel, "MaxInlineLevel", 9, 0, 64, "deepest nesting of inlined methods") \
   X(bool, useIntrinsics, "UseIntrinsics", true, 0, 1, "compile well-known library methods to special code") \
+  X(bool, foldConstantFields, "FoldConstantFields", true, 0, 1, "compile final and stable fields of known objects to constants") \
+  X(bool, threadJumps, "ThreadJumps", true, 0, 1, "skip a branch on paths that have decided it") \
+  X(bool, eliminateRedundancy, "EliminateRedundancy", true, 0, 1, "remove repeated computations, checks and loads") \
+  X(bool, removeDeadCode, "RemoveDeadCode", true, 0, 1, "remove computations whose results are unused") \
+  X(bool, rotateLoops, "RotateLoops", true, 0, 1, "place a loop's test after its body") \
+  X(uint32_t, recompileThreshold, "RecompileThreshold", 500, 1, 1'000'000, "runs of an unforeseen path before its method is compiled again") \
+  X(uint32_t, codeCacheKiB, "CodeCacheKiB", 131'072, 64, 131'072, "room for compiled code; when it is full, methods stay interpreted") \
+  X(bool, verifyIR, "VerifyIR", false, 0, 1, "check the compiler's graph after every pass") \
+  X(bool, printIR, "PrintIR", false, 0, 1, "print the final graph of each compiled method") \
+  X(bool, writePerfMap, "WritePerfMap", false, 0, 1, "name compiled code in /tmp/perf-PID.map, for perf") \
   X(bool, printCompilation, "PrintCompilation", false, 0, 1, "print a line for each compiled method") \
   X(bool, printStatistics, "PrintStatistics", false, 0, 1, "print counts of compilations, collections and sites at exit") \
   X(bool, printFlagsFinal, "PrintFlagsFinal", false, 0, 1, "print these options and their values at start") \

@@ -11,6 +11,7 @@ namespace shunt {
   X(methodsTranslated, "methods translated")               \
   X(baselineCompilations, "baseline compilations")         \
   X(loopCompilations, "on-stack replacement compilations") \
+  X(recompilations, "recompilations")                      \
   X(loopEntries, "on-stack replacements")                  \
   X(compiledBytecodeBytes, "bytecode bytes compiled")      \
   X(compiledCodeBytes, "machine code bytes")               \
