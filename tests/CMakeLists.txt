@@ -8,12 +8,27 @@ add_compile_options(-O0)
 add_precompiled_headers(test_headers ${COMMON_HEADERS} <gmock/gmock.h> <gtest/gtest.h>)
 target_link_libraries(test_headers PRIVATE GTest::gmock)
 
+# Compiles the folder's Java with the stock javac, into the build folder of the same name.
+function(add_java_classes folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.java)
+  add_custom_command(OUTPUT ${folder}.stamp DEPENDS ${sources} COMMENT "Compiling tests/${folder}"
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
+    COMMAND ${HOST_JDK}/bin/javac -J-XX:TieredStopAtLevel=1 -g -parameters -encoding UTF-8 -d ${folder} ${sources}
+    COMMAND ${CMAKE_COMMAND} -E touch ${folder}.stamp)
+  add_custom_target(${folder}_classes DEPENDS ${folder}.stamp)
+endfunction()
+
+add_java_classes(java)
+add_java_classes(programs)
+
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
-if(harness_sources)
-  add_library(harness STATIC ${harness_sources})
-  target_link_libraries(harness PUBLIC project_paths GTest::gmock)
-  target_precompile_headers(harness REUSE_FROM test_headers)
-endif()
+add_library(harness STATIC ${harness_sources})
+target_link_libraries(harness PUBLIC project_paths PRIVATE GTest::gmock)
+target_precompile_headers(harness REUSE_FROM test_headers)
+target_compile_definitions(harness PUBLIC
+  SHUNT_TEST_CLASSES="${CMAKE_CURRENT_BINARY_DIR}/java"
+  SHUNT_PROGRAM_CLASSES="${CMAKE_CURRENT_BINARY_DIR}/programs")
+add_dependencies(harness java_classes programs_classes)
 
 file(GLOB components CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM components REPLACE "/.*" "")
@@ -22,7 +37,7 @@ list(REMOVE_DUPLICATES components)
 foreach(component ${components})
   file(GLOB sources CONFIGURE_DEPENDS ${component}/*.cpp)
   add_executable(${component}_tests ${sources})
-  target_link_libraries(${component}_tests PRIVATE vm project_paths $<TARGET_NAME_IF_EXISTS:harness> GTest::gmock_main)
+  target_link_libraries(${component}_tests PRIVATE vm harness GTest::gmock_main)
   target_precompile_headers(${component}_tests REUSE_FROM test_headers)
   add_dependencies(${component}_tests shunt)
   gtest_discover_tests(${component}_tests TEST_PREFIX ${component}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
