@@ -15,12 +15,18 @@ struct MethodDescriptor {
 };
 
 MethodDescriptor splitMethodDescriptor(std::string_view descriptor);
+// The first of the field descriptors that the text starts with.
+std::string_view firstFieldDescriptor(std::string_view text);
+// The letter that stands for a primitive type or void.
+char descriptorLetter(BasicType type);
 // Of a field descriptor or "V".
 BasicType basicTypeOf(std::string_view descriptor);
 // "int", "void".
 std::string_view primitiveName(BasicType type);
 // "[Lp/C;" gives "p.C[]".
 std::string sourceTypeName(std::string_view descriptor);
+// "p.C.m" and "(J)I" give "int p.C.m(long)".
+std::string sourceMethodName(std::string_view name, std::string_view descriptor);
 // "p/C" gives "p.C".
 std::string dottedName(std::string_view name);
 

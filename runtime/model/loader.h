@@ -9,6 +9,8 @@
 
 namespace shunt {
 
+struct StickyError;
+
 struct Module {
   const Symbol* name = nullptr;  // null if unnamed
   const Symbol* version = nullptr;
@@ -29,6 +31,7 @@ struct Package {
   bool isExportedToAll = false;
   bool isExportedToAllUnnamed = false;
   bool hasClasses = false;
+  const Symbol* appendedPath = nullptr;  // the entry of -Xbootclasspath/a that its first class came from
   ArenaTable<Module> exportedTo;
 
   uint32_t tableHash() const { return name->hash; }
@@ -40,12 +43,16 @@ struct Loader {
   static Loader& create();
   static void forEach(FunctionRef<void(Loader&)> visit);
 
+  // Gives a new loader its arena and its unnamed module.
+  void initialize(Arena& ownArena);
+
   // Metadata and generated code refer to an object only through a cell, which the collector updates.
   Ref* newCell(Object* object);
   void forEachCell(FunctionRef<void(Ref&)> visit);
 
   // Among the classes that this loader defined or initiated. Takes no lock.
   Class* findClass(const Symbol* name) const;
+  Class* findClass(std::string_view name) const;
   // Every class that it defined, hidden and array classes too.
   void addDefinedClass(Class& defined);
   void forEachDefinedClass(FunctionRef<void(Class&)> visit) const;
@@ -61,6 +68,7 @@ struct Loader {
   Module* unnamedModule = nullptr;
   ArenaTable<Class> classes;
   ArenaTable<Package> packages;
+  ArenaTable<StickyError> stickyErrors;
   Published<CellBlock*> cells;
   Published<ClassLink*> definedClasses;
   Published<Loader*> next;

@@ -8,7 +8,7 @@
 
 namespace shunt {
 
-// A grow-only hash set of pointers that lives in an arena. `T` has `uint32_t tableHash() const`.
+// A grow-only hash set of metadata that lives in an arena. `T` has `uint32_t tableHash() const`.
 // Readers take no lock; callers serialise writers.
 template <typename T>
 class ArenaTable {
@@ -20,7 +20,7 @@ class ArenaTable {
       return nullptr;
     }
     for (size_t probe = hash;; probe++) {
-      T* entry = (*buckets)[probe & (buckets->size() - 1)].get();
+      T* entry = pointerAt<T>((*buckets)[probe & (buckets->size() - 1)].get());
       if (entry == nullptr || matches(*entry)) {
         return entry;
       }
@@ -36,11 +36,14 @@ class ArenaTable {
     size_++;
   }
 
+  // Spares a table that is known to get large its early growth. `capacity` is a power of two.
+  void reserve(Arena& arena, size_t capacity) { grow(arena, capacity); }
+
   template <typename Visitor>
   void forEach(Visitor visit) const {
     const Buckets* buckets = buckets_.get();
-    for (const Published<T*>& bucket : buckets == nullptr ? Buckets() : *buckets) {
-      if (T* entry = bucket.get()) {
+    for (const Bucket& bucket : buckets == nullptr ? Buckets() : *buckets) {
+      if (T* entry = pointerAt<T>(bucket.get())) {
         visit(*entry);
       }
     }
@@ -49,19 +52,20 @@ class ArenaTable {
   size_t size() const { return size_; }
 
  private:
-  using Buckets = std::span<Published<T*>>;
+  using Bucket = Published<uint32_t>;  // a low address
+  using Buckets = std::span<Bucket>;
   static constexpr size_t kFirstCapacity = 8;
 
   static void place(Buckets buckets, T* entry) {
     size_t probe = entry->tableHash();
-    while (buckets[probe & (buckets.size() - 1)].get() != nullptr) {
+    while (buckets[probe & (buckets.size() - 1)].get() != 0) {
       probe++;
     }
-    buckets[probe & (buckets.size() - 1)].set(entry);
+    buckets[probe & (buckets.size() - 1)].set(lowAddressOf(entry));
   }
 
   const Buckets* grow(Arena& arena, size_t capacity) {
-    const Buckets* larger = arena.make<Buckets>(arena.makeArray<Published<T*>>(capacity));
+    const Buckets* larger = arena.make<Buckets>(arena.makeArray<Bucket>(capacity));
     forEach([&](T& entry) { place(*larger, &entry); });
     buckets_.set(larger);
     return larger;
