@@ -58,7 +58,7 @@ void ControlFlow::spend(uint32_t effort) {
   }
 }
 
-std::optional<uint32_t> ControlFlow::startNextBlock() {
+std::optional<ControlFlow::Start> ControlFlow::startNextBlock() {
   while (!pending_.empty() && !hasFailed_) {
     const BlockId id = pending_.top().second;
     pending_.pop();
@@ -72,8 +72,8 @@ std::optional<uint32_t> ControlFlow::startNextBlock() {
       stack_.push(entry.value);
     }
     stack_.markDepth();
-    if (block.role == Role::Bytecode) {
-      return block.bci;
+    if (block.role != Role::Edge) {
+      return Start{.bci = block.bci, .isNullFailure = block.role == Role::NullFailure};
     }
     jumpTo(block.bci);
   }
@@ -108,7 +108,8 @@ BlockId ControlFlow::findBlock(Context context, uint32_t bci) {
 }
 
 BlockId ControlFlow::newBlock(Context context, uint32_t bci, Role role) {
-  const uint64_t position = (uint64_t{context} << 32) | (bci << 8) | static_cast<uint8_t>(role);
+  const uint64_t place = role == Role::NullFailure ? method_.bytecode.size() : bci;
+  const uint64_t position = (uint64_t{context} << 32) | (place << 8) | static_cast<uint8_t>(role);
   const BlockId id = builder_.newBlock(position);
   Block& block = blocks_.emplace_back();
   block.bci = bci;

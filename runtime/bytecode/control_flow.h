@@ -27,8 +27,13 @@ class ControlFlow {
   // Starts the block that comes before the first bytecode.
   ControlFlow(const Method& method, Joining joining, CodeBuilder& builder, OperandStack& stack);
 
-  // Starts a block that has been reached, sets up its stack and gives its bci. Nothing once all are done.
-  std::optional<uint32_t> startNextBlock();
+  struct Start {
+    uint32_t bci;
+    bool isNullFailure;
+  };
+
+  // Starts a block that has been reached, and sets up its stack. Nothing once all are done.
+  std::optional<Start> startNextBlock();
   bool hasFailed() const { return hasFailed_; }
   bool startsBlock(uint32_t bci) const { return places_[bci].isTarget; }
   // Bounds what the copying of subroutines and stacks can cost.
@@ -41,6 +46,8 @@ class ControlFlow {
   void storeReturnAddress(uint32_t local);
   // The target for a branch or a switch. Emits nothing.
   BlockId branchTarget(uint32_t bci);
+  // The target for when this bytecode finds its receiver null.
+  BlockId nullFailureTarget(uint32_t bci) { return newBlock(context_, bci, Role::NullFailure); }
 
   // Covers the newest instruction by the handlers of this bci. Returns whether one of them catches everything.
   bool addHandlers(uint32_t bci);
@@ -65,7 +72,7 @@ class ControlFlow {
   };
 
   // The order of blocks at one bci. An edge block holds the moves that a branch needs on the way to its target.
-  enum class Role : uint8_t { Prologue, Edge, Bytecode };
+  enum class Role : uint8_t { Prologue, Edge, Bytecode, NullFailure };
 
   struct Block {
     uint32_t bci = 0;

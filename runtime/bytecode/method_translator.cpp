@@ -16,8 +16,13 @@ MethodTranslator::MethodTranslator(const Method& method, Joining joining, CodeBu
 
 std::optional<RegisterCode> MethodTranslator::translate() {
   enterMethod();
-  while (const std::optional<uint32_t> bci = flow_.startNextBlock()) {
-    translateBlock(*bci);
+  while (const std::optional<ControlFlow::Start> start = flow_.startNextBlock()) {
+    if (start->isNullFailure) {
+      bci_ = start->bci;
+      emit(Operation::Throw, BasicType::Reference, {builder_.constant(Slot::of(nullptr), Kind::Reference)});
+    } else {
+      translateBlock(start->bci);
+    }
   }
   if (flow_.hasFailed()) {
     return std::nullopt;

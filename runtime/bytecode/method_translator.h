@@ -56,6 +56,7 @@ class MethodTranslator {
   void checkCast(const Bytecode& bytecode);
   void invoke(const Bytecode& bytecode);
   void constructObject(Operand object);
+  void checkReceiver(size_t argumentCount);
 
   const Method& method_;
   const ConstantPool& constants_;

@@ -10,6 +10,8 @@ namespace {
 
 // The most steps of an expression such as a.b.c that a message shows.
 constexpr int32_t kMostSteps = 5;
+// Indices may nest without taking steps, so the whole expression has a bound as well.
+constexpr int32_t kMostParts = 100;
 
 std::string elementName(BasicType type) {
   if (type == BasicType::Reference) {
@@ -132,7 +134,7 @@ class NullDescriber {
 
   std::optional<std::string> operandOf(const Bytecode& user, uint32_t depth, int32_t steps) const {
     const std::optional<uint32_t> origin = origins_.originOf(user.bci, depth);
-    if (!origin || steps <= 0) {
+    if (!origin || steps <= 0 || ++parts_ > kMostParts) {
       return std::nullopt;
     }
     return expressionOf(decodeBytecode(method_.bytecode, *origin), user.bci, steps);
@@ -148,7 +150,7 @@ class NullDescriber {
       return source.type == BasicType::Int ? std::to_string(static_cast<int32_t>(source.operand)) : "null";
     }
     if (source.form == Form::ArrayLoad && isIntOrReference) {
-      return fmt::format("{}[{}]", operandOf(source, 1, steps - 1).value_or("..."),
+      return fmt::format("{}[{}]", operandOf(source, 1, steps - 1).value_or("<array>"),
                          operandOf(source, 0, steps).value_or("..."));
     }
     if (source.form == Form::GetStatic) {
@@ -168,6 +170,7 @@ class NullDescriber {
   const ConstantPool& constants_;
   Bytecode failed_;
   ValueOrigins origins_;
+  mutable int32_t parts_ = 0;
 };
 
 }  // namespace

@@ -12,7 +12,7 @@
 //
 // The translator has removed the operand stack, subroutines (by copying them) and unreachable code. It has made
 // explicit the locking of a synchronized method and the narrowing of a boolean, byte, char or short result.
-// Instructions keep the order of their bytecodes. Loops may be irreducible.
+// Instructions keep the order of their bytecodes, apart from those additions. Loops may be irreducible.
 namespace shunt {
 
 // Name, and whether it can throw or reach a safepoint. `type` is the instruction's BasicType.

@@ -175,6 +175,18 @@ void MethodTranslator::constructObject(Operand object) {
   }
 }
 
+// A call that the library links becomes a static one, which would notice a null handle only some frames further on.
+void MethodTranslator::checkReceiver(size_t argumentCount) {
+  const std::span<const StackValue> values = stack_.values();
+  if (values.size() < argumentCount) {
+    throw MalformedBytecode("operand stack underflow");
+  }
+  const Operand null = builder_.constant(Slot::of(nullptr), Kind::Reference);
+  emit(Operation::Branch, BasicType::Reference, {values.last(argumentCount).front().operand, null},
+       flow_.nullFailureTarget(bci_));
+  builder_.sealResults();
+}
+
 void MethodTranslator::invoke(const Bytecode& bytecode) {
   const uint32_t index = bytecode.operand;
   auto kind = bytecode.variantAs<InvokeKind>();
@@ -192,6 +204,7 @@ void MethodTranslator::invoke(const Bytecode& bytecode) {
   const CallShape shape(descriptor, kind != InvokeKind::Static && kind != InvokeKind::Dynamic);
   if (kind == InvokeKind::Virtual && isLinkedByLibrary(className, name)) {
     kind = InvokeKind::Dynamic;
+    checkReceiver(shape.arguments().size());
   }
   std::optional<Operand> appendix;
   if (kind == InvokeKind::Dynamic) {
