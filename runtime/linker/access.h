@@ -13,6 +13,8 @@ inline bool arePackageMates(const Class& first, const Class& second) {
   return first.package == second.package;
 }
 
+bool bypassesAccessControl(const Class& accessor);
+
 // An array class is as accessible as its element type. No safepoint.
 bool canAccessClass(const Class& accessor, const Class& target);
 // For a class that canAccessClass refuses: the message of the IllegalAccessError.
@@ -26,13 +28,16 @@ struct MemberReference {
   Class& holder;
   AccessFlags access;
 };
+MemberReference referenceTo(Class& referenced, const Field& field);
+// An array's clone counts as public.
+MemberReference referenceTo(Class& referenced, const Method& method);
 
 enum class MemberAccess : uint8_t { Allowed, Denied, NeedsNestHosts };
 // Loads nothing, so any thread may ask.
 MemberAccess peekMemberAccess(Class& accessor, const MemberReference& member);
 // May load nest hosts.
 bool canAccessMember(Thread& thread, Class& accessor, const MemberReference& member);
-// These throw IllegalAccessError. An array's clone counts as public.
+// These throw IllegalAccessError.
 void checkFieldAccess(Thread& thread, Class& accessor, Class& referenced, const Field& field);
 void checkMethodAccess(Thread& thread, Class& accessor, Class& referenced, const Method& method);
 

@@ -11,12 +11,17 @@ namespace shunt {
 Field* lookUpField(Class& klass, const Symbol* name, const Symbol* descriptor);
 
 // The class and its superclasses, then its superinterfaces. A constructor is not inherited. Knows nothing of signature
-// polymorphism: try findSignaturePolymorphic first.
+// polymorphism: try lookUpPolymorphicMethod first.
 Method* lookUpClassMethod(Class& klass, const Symbol* name, const Symbol* descriptor);
 // The interface, Object's public instance methods, then its superinterfaces.
 Method* lookUpInterfaceMethod(Class& interface, const Symbol* name, const Symbol* descriptor);
 // Whichever of the two suits the class.
 Method* lookUpMethod(Class& klass, const Symbol* name, const Symbol* descriptor);
+
+// JVMS 2.9.3: a native varargs method of MethodHandle or VarHandle whose only parameter is an Object[].
+bool isSignaturePolymorphic(const Method& method);
+// The one of this name that the class itself declares.
+Method* lookUpPolymorphicMethod(Class& klass, const Symbol* name);
 
 // What invokespecial in `caller` runs, for a method that was resolved through `referenced`. The caller may be null.
 Selection selectSpecial(Class* caller, Class& referenced, Method& resolved);

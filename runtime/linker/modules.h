@@ -41,7 +41,9 @@ bool isExportedTo(const Package& package, const Module& target);
 std::string_view packageNameOf(std::string_view className);
 // Null unless a module of the loader lists the package or the loader has defined a class in it.
 Package* findPackage(const Loader& loader, std::string_view name);
-// Adds it to the loader's unnamed module if need be; to java.base, for the boot loader before that is defined.
+// The loader's unnamed module; for the boot loader, java.base until that is defined.
+Module& defaultModuleOf(const Loader& loader);
+// Adds the package if it is new, to the default module unless another is given.
 Package& packageFor(Loader& loader, std::string_view name, Module* moduleIfNew = nullptr);
 
 // Where the boot loader found a package's classes: "jrt:/java.base" or a path. Empty if it has defined none.

@@ -26,7 +26,13 @@ bool tryLinkInstruction(const RegisterCode& code, const Instruction& instruction
 Class& resolveClass(Thread& thread, Class& referrer, uint16_t index);
 // Null unless it has been resolved. Any thread may ask.
 Class* resolvedClassOrNull(const Class& referrer, uint16_t index);
+// The same, but resolves the class if that takes no loading and gives no error.
+Class* peekClass(Class& referrer, uint16_t index);
 // Any loadable constant; primitives come boxed.
 Object* resolveConstant(Thread& thread, Class& referrer, uint16_t index);
+// The cell that holds a constant other than a number, once it is resolved.
+Ref* resolveConstantCell(Thread& thread, Class& referrer, uint16_t index);
+// Null if resolving is still to do. Any thread may ask.
+Ref* peekConstantCell(Class& referrer, uint16_t index);
 
 }  // namespace shunt

@@ -17,6 +17,7 @@ struct MetadataRoots {
   Module javaBase;
   std::array<Class*, static_cast<size_t>(BasicType::Reference)> primitiveClasses{};
   uint32_t classCount = 0;
+  uint32_t hiddenClassCount = 0;
 };
 
 }  // namespace shunt

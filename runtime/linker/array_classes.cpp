@@ -1,0 +1,61 @@
+#include <array>
+#include <string>
+
+#include "runtime/linker/class_builder.h"
+#include "runtime/linker/class_table.h"
+#include "runtime/linker/loading.h"
+#include "runtime/linker/throwing.h"
+#include "runtime/model/descriptor.h"
+
+namespace shunt {
+namespace {
+
+constexpr size_t kMostDimensions = 255;
+
+std::string arrayNameOf(const Class& component) {
+  if (component.isPrimitive()) {
+    return {'[', descriptorLetter(component.elementType)};
+  }
+  const std::string name(component.name->view());
+  return component.isArray() ? '[' + name : "[L" + name + ';';
+}
+
+// All array classes share one list.
+std::span<Class*> arrayInterfaces() {
+  static const std::span<Class*> interfaces =
+      Arena::permanent().copy(std::array{&known::cloneable.get(), &known::serializable.get()});
+  return interfaces;
+}
+
+Class draftArrayClass(Class& component) {
+  Class draft;
+  draft.name = Symbol::intern(arrayNameOf(component));
+  draft.loader = component.loader;
+  draft.package = component.package;
+  draft.access = {static_cast<uint16_t>((component.access.bits & AccessFlags::kPublic) | AccessFlags::kFinal |
+                                        AccessFlags::kAbstract)};
+  draft.super = &known::object.get();
+  draft.directInterfaces = arrayInterfaces();
+  draft.component = &component;
+  draft.shape = component.isPrimitive() ? Shape::PrimitiveArray : Shape::ReferenceArray;
+  draft.elementType = component.isPrimitive() ? component.elementType : BasicType::Reference;
+  draft.state.set(ClassState::Initialized);
+  return draft;
+}
+
+}  // namespace
+
+Class& arrayClassOf(Thread& thread, Class& component) {
+  if (Class* existing = component.arrayClass.get()) {
+    return *existing;
+  }
+  const bool isVoid = component.isPrimitive() && component.elementType == BasicType::Void;
+  if (isVoid || component.name->view().find_first_not_of('[') == kMostDimensions) {
+    throwNew(thread, "java/lang/IllegalArgumentException");
+  }
+  Class& klass = completeDraft(draftArrayClass(component));
+  createMirror(thread, klass);
+  return publishClass(klass);
+}
+
+}  // namespace shunt

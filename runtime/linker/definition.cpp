@@ -1,0 +1,154 @@
+#include "runtime/linker/definition.h"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+
+#include "runtime/linker/access.h"
+#include "runtime/linker/calls.h"
+#include "runtime/linker/class_builder.h"
+#include "runtime/linker/class_table.h"
+#include "runtime/linker/errors.h"
+#include "runtime/linker/loading.h"
+#include "runtime/linker/modules.h"
+#include "runtime/linker/supertypes.h"
+#include "runtime/linker/throwing.h"
+#include "runtime/model/descriptor.h"
+#include "runtime/model/metadata_roots.h"
+#include "runtime/support/options.h"
+#include "runtime/support/statistics.h"
+
+namespace shunt {
+namespace {
+
+constinit KnownField parallelLockMap{"java/lang/ClassLoader", "parallelLockMap",
+                                     "Ljava/util/concurrent/ConcurrentHashMap;"};
+constinit KnownMethod addClass{"java/lang/ClassLoader", "addClass", "(Ljava/lang/Class;)V"};
+
+bool isPrivileged(const Loader& loader) {
+  return loader.isBoot() || isPlatformLoader(loader);
+}
+
+ClassFile parse(Thread& thread, const Loader& loader, const ClassDefinition& definition, bool isTrusted) {
+  try {
+    return parseClassFile(definition.bytes, {.expectedName = definition.expectedName,
+                                             .trusted = isTrusted,
+                                             .privileged = definition.honoursVmAnnotations || isPrivileged(loader),
+                                             .enablePreview = options.enablePreview});
+  } catch (const ClassFileError& error) {
+    if (Loader::boot().findClass(known::throwable.name) == nullptr) {
+      throw;
+    }
+    throwNew(thread, error.javaClassName(), error.what());
+  }
+}
+
+const Symbol* chooseHiddenName(std::string_view name) {
+  const uint32_t number = std::atomic_ref(MetadataRoots::get().hiddenClassCount).fetch_add(1);
+  return Symbol::intern(fmt::format("{}+0x{:016x}", name, number));
+}
+
+const Symbol* chooseName(Thread& thread, const Loader& loader, const ClassDefinition& definition,
+                         const ClassFile& file) {
+  const std::string_view name = definition.expectedName.empty() ? file.name : definition.expectedName;
+  if (!definition.isHidden && name != file.name) {
+    throwNew(thread, kNoClassDefFoundError, fmt::format("{} (wrong name: {})", file.name, name));
+  }
+  if (name.starts_with("java/") && !isPrivileged(loader)) {
+    throwNew(thread, "java/lang/SecurityException", "Prohibited package name: " + dottedName(packageNameOf(name)));
+  }
+  return definition.isHidden ? chooseHiddenName(name) : Symbol::intern(name);
+}
+
+[[noreturn]] void throwDuplicate(Thread& thread, const Loader& loader, const Class& earlier) {
+  const char* klass = earlier.access.isAbstract() ? "abstract class" : "class";
+  throwNew(thread, kLinkageError,
+           fmt::format("loader {} attempted duplicate {} definition for {}. ({})", describeLoader(loader),
+                       earlier.isInterface() ? "interface" : klass, earlier.externalName(), describeModule(earlier)));
+}
+
+void reportLoaded(const Class& klass, std::string_view source) {
+  statistics.classesLoaded.add();
+  if (options.verboseClass) {
+    static const auto start = std::chrono::steady_clock::now();
+    const std::chrono::duration<double> uptime = std::chrono::steady_clock::now() - start;
+    const std::string line =
+        fmt::format("[{:.3f}s][info][class,load] {} source: {}\n", uptime.count(), klass.externalName(), source);
+    std::fputs(line.c_str(), stdout);
+    std::fflush(stdout);
+  }
+}
+
+// Where a class comes from, beyond what its definition says.
+struct Origin {
+  bool isTrusted = false;
+  Module* module = nullptr;  // for a package that is new; null is the loader's default
+};
+
+// Threads that race for one name each make a class, and the first to publish wins. So no thread waits for another
+// while it loads supertypes, and a deadlock cannot come from here.
+struct Outcome {
+  Class& klass;
+  bool isNew;
+};
+
+Outcome define(Thread& thread, Loader& loader, const ClassDefinition& definition, const Origin& origin) {
+  const ClassFile file = parse(thread, loader, definition, origin.isTrusted);
+  Class draft;
+  draft.name = chooseName(thread, loader, definition, file);
+  draft.loader = &loader;
+  draft.package = &packageFor(loader, packageNameOf(draft.name->view()), origin.module);
+  draft.access = {file.accessFlags};
+  draft.isHidden = definition.isHidden;
+  draft.nestHost.set(definition.nestHost);
+  std::vector<Class*> interfaces = loadSupertypes(thread, draft, file, origin.isTrusted);
+  draft.directInterfaces = interfaces;
+  if (Class* earlier = loader.findClass(draft.name)) {
+    return {.klass = *earlier, .isNew = false};
+  }
+
+  Class& klass = buildClass(draft, file);
+  createMirror(thread, klass, definition.protectionDomain, definition.classData);
+  Class& winner = publishClass(klass);
+  if (&winner == &klass) {
+    reportLoaded(klass, definition.source);
+  }
+  return {.klass = winner, .isNew = &winner == &klass};
+}
+
+}  // namespace
+
+LoaderLock::LoaderLock(Thread& thread, const Loader& loader) {
+  if (!loader.isBoot() && parallelLockMap.objectOf(loader.object()) == nullptr) {
+    lock_.emplace(thread, Handle(loader.objectCell));
+  }
+}
+
+Class& defineBootClass(Thread& thread, std::string_view name, const FoundClass& found, Module& module) {
+  ClassDefinition definition;
+  definition.bytes = found.bytes;
+  definition.expectedName = name;
+  definition.source = found.source;
+  return define(thread, Loader::boot(), definition, {.isTrusted = found.inImage, .module = &module}).klass;
+}
+
+Class& defineClass(Thread& thread, Loader& loader, const ClassDefinition& definition) {
+  const HandleScope scope(thread);
+  // The library's own lambda forms and lambdas are as trusted as the module image. A hidden class races with nobody.
+  if (definition.isHidden) {
+    return define(thread, loader, definition, {.isTrusted = loader.isBoot()}).klass;
+  }
+  const LoaderLock lock(thread, loader);
+  const Outcome outcome = define(thread, loader, definition, {});
+  if (!outcome.isNew) {
+    throwDuplicate(thread, loader, outcome.klass);
+  }
+  if (!loader.isBoot()) {
+    callKnown(thread, addClass, {Handle(loader.objectCell), Handle(outcome.klass.mirrorCell)});
+  }
+  return outcome.klass;
+}
+
+}  // namespace shunt

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "runtime/classfile/boot_class_path.h"
+#include "runtime/heap/monitors.h"
+#include "runtime/model/loader.h"
+
+// What loading and defining share.
+namespace shunt {
+
+// Holds the monitor of a class loader that is not parallel-capable.
+class LoaderLock {
+ public:
+  LoaderLock(Thread& thread, const Loader& loader);
+
+ private:
+  std::optional<ObjectLock> lock_;
+};
+
+// Defines a class that the boot loader has found. If another thread gets there first, returns that thread's class.
+// Until Throwable is loaded, a damaged class file is a ClassFileError.
+Class& defineBootClass(Thread& thread, std::string_view name, const FoundClass& found, Module& module);
+
+}  // namespace shunt
