@@ -51,6 +51,9 @@ class FrameDecoder {
 
 void setFrameDecoder(Tier tier, const FrameDecoder& decoder);
 
+// Physical frames, newest first. The visitor returns whether to go on.
+void forEachFrame(const Thread& thread, FunctionRef<bool(const FrameDecoder&, FramePosition)> visit);
+
 // Newest first, hidden methods included. The thread is the current one, or stopped at a safepoint.
 void forEachActivation(const Thread& thread, ActivationVisitor visit);
 void forEachFrameReference(const Thread& thread, RefVisitor visit);

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "runtime/model/object.h"
+#include "runtime/threads/event.h"
 #include "runtime/threads/frames.h"
 
 namespace shunt {
@@ -21,6 +22,8 @@ struct LockStack {
   std::array<Ref, kCapacity + 1> entries{};
 };
 
+struct Monitor;
+
 // A Java thread. Its data is public, since the interpreter and generated code work on it directly.
 class Thread {
  public:
@@ -32,7 +35,9 @@ class Thread {
 
   // Makes the calling OS thread a Java thread, in state InJava, with `stackSize` bytes of each stack at most.
   static Thread& attach(size_t stackSize);
-  // Undoes attach, on the same OS thread, and deletes the Thread.
+  // The size of OS stack that gives a thread `stackSize` bytes for Java, and the VM its margin.
+  static size_t osStackSize(size_t stackSize);
+  // Undoes attach, on the same OS thread. The memory stays a Thread's, so a late signal to one of its events is safe.
   void detach();
 
   // Waits here if a safepoint has been asked for. Objects may move.
@@ -74,6 +79,15 @@ class Thread {
 
   std::atomic<ThreadState> state = ThreadState::InJava;
   uint32_t id = 0;  // never 0, and never reused
+
+  Event parkEvent;  // the permit of LockSupport
+  Event wakeEvent;  // for monitors and sleep, which check why they woke
+
+  // The runtime's own.
+  Slot* slotBase = nullptr;
+  Monitor* recentMonitor = nullptr;  // spares a look in the side table; each collection clears it
+  uint32_t hashState = 0;            // of the generator of identity hashes
+  uint32_t bufferSize = 0;           // of the next allocation buffer
 
  private:
   static inline thread_local Thread* current_ = nullptr;

@@ -1,0 +1,44 @@
+#include "runtime/support/lazy_memory.h"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "runtime/support/fatal.h"
+
+namespace shunt {
+
+AddressRange reserveAnywhere(size_t size, const char* purpose) {
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) {
+    fatal(fmt::format("cannot reserve {} KiB for {}: {}", size / kKiB, purpose, std::strerror(errno)));
+  }
+  // Where the kernel uses huge pages unasked, one touch would cost 2 MiB.
+  madvise(memory, size, MADV_NOHUGEPAGE);
+  return {.begin = addressOf(memory), .size = size};
+}
+
+void unreserve(AddressRange range) {
+  munmap(pointerAt<void>(range.begin), range.size);
+}
+
+size_t pageSize() {
+  return getpagesize();
+}
+
+void releasePages(AddressRange range) {
+  const uintptr_t begin = alignUp(range.begin, pageSize());
+  const uintptr_t end = range.end() & ~(pageSize() - 1);
+  if (begin < end && madvise(pointerAt<void>(begin), end - begin, MADV_DONTNEED) != 0) {
+    std::memset(pointerAt<void>(begin), 0, end - begin);  // The pages are locked in memory.
+  }
+}
+
+void preferHugePages(AddressRange range) {
+  madvise(pointerAt<void>(range.begin), range.size, MADV_HUGEPAGE);
+}
+
+}  // namespace shunt

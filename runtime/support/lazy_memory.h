@@ -1,0 +1,17 @@
+#pragma once
+
+#include "runtime/support/address_map.h"
+
+namespace shunt {
+
+// Zeroed memory at any address, which costs nothing until it is touched. Fatal if no addresses are left.
+AddressRange reserveAnywhere(size_t size, const char* purpose);
+void unreserve(AddressRange range);
+
+size_t pageSize();
+// Gives back the whole pages in the range; they read as zero afterwards.
+void releasePages(AddressRange range);
+// Worth asking for where all of the range will be touched anyway.
+void preferHugePages(AddressRange range);
+
+}  // namespace shunt
