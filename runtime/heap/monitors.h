@@ -52,6 +52,9 @@ enum class WaitResult : uint8_t { Done, Interrupted, NotOwner };
 // 0 milliseconds is for ever. Interrupted has cleared the thread's flag.
 WaitResult monitorWait(Thread& thread, Handle object, int64_t milliseconds);
 
+// For a thread that ends while it holds locks, as JNI allows.
+void releaseAllMonitors(Thread& thread);
+
 class ObjectLock {
  public:
   ObjectLock(Thread& thread, Handle object) : thread_(thread), object_(object) { monitorEnter(thread, object); }

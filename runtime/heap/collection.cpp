@@ -1,0 +1,221 @@
+#include "runtime/heap/collection.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <utility>
+
+#include "runtime/heap/collectors.h"
+#include "runtime/heap/generations.h"
+#include "runtime/heap/heap.h"
+#include "runtime/heap/monitor_table.h"
+#include "runtime/heap/sizing.h"
+#include "runtime/support/lazy_memory.h"
+#include "runtime/support/options.h"
+#include "runtime/support/statistics.h"
+#include "runtime/threads/safepoint.h"
+
+// The limits keep one invariant: the old space's capacity, the survivors and eden's capacity add up to -Xmx at most.
+namespace shunt {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+enum class Extent : uint8_t { Young, Full };
+
+// Kept back until an allocation fails, for the OutOfMemoryError and its handler.
+constexpr size_t kEmergencyReserve = 128 * kKiB;
+// With less to allocate in, a program would do little but collect.
+constexpr size_t kSmallestUsefulEden = 64 * kKiB;
+
+HeapSizing sizing;
+
+Clock::time_point startTime;
+std::array<Clock::time_point, 2> lastEnd;  // by Extent
+uint64_t collectionCount = 0;
+uint64_t youngCollectionsSinceFull = 0;
+bool edenHasHugePages = false;
+
+size_t freeBytes() {
+  return sizing.maxHeapSize() - generations.used();
+}
+
+// Copying a large object costs much, and it would crowd eden.
+bool isLarge(size_t size) {
+  return size > sizing.edenSize() / 2;
+}
+
+uintptr_t allocateOld(size_t size) {
+  const uintptr_t address = generations.old.allocate(size);
+  if (address != 0) {
+    generations.recordOldObject(address, size);
+  }
+  return address;
+}
+
+// Shares what is free, but for `keptBack` bytes, between eden and large objects. Eden is empty.
+void setLimits(size_t keptBack) {
+  const size_t available = freeBytes() - std::min(freeBytes(), keptBack);
+  const size_t edenCapacity = std::min(sizing.edenSize(), available);
+  generations.setEdenCapacity(edenCapacity);
+  const size_t oldUsed = generations.old.used();
+  generations.old.setCapacity(std::clamp(sizing.oldLimit(), oldUsed, oldUsed + available - edenCapacity));
+}
+
+// Right after a collection.
+uintptr_t allocateIfRoom(size_t size) {
+  if (size + kEmergencyReserve + kSmallestUsefulEden > freeBytes()) {
+    return 0;
+  }
+  uintptr_t address = 0;
+  if (isLarge(size)) {
+    generations.old.setCapacity(std::max(generations.old.capacity(), generations.old.used() + size));
+    address = allocateOld(size);
+  }
+  setLimits(kEmergencyReserve);
+  return address != 0 ? address : generations.eden.allocate(size);
+}
+
+// Once eden has been filled it will be again, so huge pages cost nothing more.
+void giveEdenHugePages() {
+  if (!edenHasHugePages) {
+    edenHasHugePages = true;
+    preferHugePages(generations.eden.reserved());
+    generations.eden.releaseFrom(generations.eden.begin());
+  }
+}
+
+void logCollection(Extent extent, CollectionCause cause, size_t usedBefore, Clock::duration pause) {
+  constexpr std::array kCauseNames{"Allocation Failure", "System.gc()", "Stress"};
+  const HeapUsage usage = heapUsage();
+  const std::string line = fmt::format(
+      "[{:.3f}s][info][gc] GC({}) Pause {} ({}) {}M->{}M({}M) {:.3f}ms\n", Seconds(Clock::now() - startTime).count(),
+      collectionCount, extent == Extent::Young ? "Young" : "Full", kCauseNames[static_cast<size_t>(cause)],
+      usedBefore / kMiB, usage.used / kMiB, usage.committed / kMiB, Milliseconds(pause).count());
+  std::fputs(line.c_str(), stdout);
+  std::fflush(stdout);
+}
+
+void runCollector(Extent extent, SoftPolicy softPolicy) {
+  forEachThread([](Thread& thread) {
+    thread.allocationTop = 0;
+    thread.allocationLimit = 0;
+    thread.bufferSize /= 2;
+  });
+  deflateIdleMonitors();
+  if (extent == Extent::Young) {
+    collectYoungGeneration(softPolicy);
+    statistics.youngCollections.add();
+    youngCollectionsSinceFull++;
+  } else {
+    collectAllGenerations(softPolicy);
+    statistics.fullCollections.add();
+    youngCollectionsSinceFull = 0;
+  }
+  rehashMonitors();
+}
+
+// Returns the share of the time that collections of this extent are taking.
+double collect(Extent extent, CollectionCause cause, SoftPolicy softPolicy) {
+  const Clock::time_point start = Clock::now();
+  const size_t usedBefore = generations.used();
+  runCollector(extent, softPolicy);
+  const Clock::time_point end = Clock::now();
+
+  announceCollection(duration_cast<std::chrono::milliseconds>(end - startTime).count());
+  statistics.collectionMicroseconds.add(duration_cast<std::chrono::microseconds>(end - start).count());
+  if (options.verboseGC) {
+    logCollection(extent, cause, usedBefore, end - start);
+  }
+  collectionCount++;
+  return Seconds(end - start) / Seconds(end - std::exchange(lastEnd[static_cast<size_t>(extent)], end));
+}
+
+SoftPolicy usualSoftPolicy() {
+  return SoftPolicy::leastRecentlyUsed(sizing.maxHeapSize() - generations.old.used());
+}
+
+uintptr_t collectFullyAndAllocate(size_t size, SoftPolicy softPolicy) {
+  sizing.noteFullCollection(collect(Extent::Full, CollectionCause::AllocationFailure, softPolicy));
+  const uintptr_t oldUsed = generations.old.used();
+  sizing.setLiveSize(oldUsed + (size <= freeBytes() ? size : 0));
+  return allocateIfRoom(size);
+}
+
+// A full collection costs in proportion to the old space, so under stress it comes as much more rarely.
+Extent stressExtent() {
+  constexpr size_t kOldBytesPerYoungCollection = 32 * kKiB;
+  const bool isDue = youngCollectionsSinceFull > generations.old.used() / kOldBytesPerYoungCollection;
+  return isDue || generations.old.used() > sizing.oldLimit() ? Extent::Full : Extent::Young;
+}
+
+// Under stress new objects start at two places in turn, so that a stale pointer finds poison.
+void skipPartOfEden() {
+  constexpr size_t kSkippedPart = 32;
+  Space& eden = generations.eden;
+  if (collectionCount % 2 == 1) {
+    eden.setTop(eden.begin() + alignUp(eden.capacity() / kSkippedPart, kObjectAlignment));
+  }
+}
+
+}  // namespace
+
+void initializeHeap() {
+  const size_t maxHeapSize = chooseMaxHeapSize(options.maxHeapSize, options.initialHeapSize);
+  generations.initialize(maxHeapSize);
+  sizing = HeapSizing(options.initialHeapSize, maxHeapSize, generations.eden.reserved().size);
+  setLimits(kEmergencyReserve);
+  startTime = Clock::now();
+  lastEnd.fill(startTime);
+}
+
+HeapUsage heapUsage() {
+  const size_t used = generations.used();
+  const size_t capacity = generations.old.capacity() + generations.survivors().used() + generations.eden.capacity();
+  return {
+      .used = used, .committed = std::max({used, capacity, options.initialHeapSize}), .maximum = sizing.maxHeapSize()};
+}
+
+uintptr_t allocateWithoutCollecting(size_t size) {
+  return isLarge(size) ? allocateOld(size) : generations.eden.allocate(size);
+}
+
+uintptr_t collectAndAllocate(size_t size) {
+  if (!isLarge(size)) {
+    const double timeShare = collect(Extent::Young, CollectionCause::AllocationFailure, usualSoftPolicy());
+    sizing.noteYoungCollection(timeShare, generations.old.used());
+    giveEdenHugePages();
+    if (const uintptr_t address = generations.old.used() <= sizing.oldLimit() ? allocateIfRoom(size) : 0) {
+      return address;
+    }
+  }
+  for (const SoftPolicy softPolicy : {usualSoftPolicy(), SoftPolicy::clearAll()}) {
+    if (const uintptr_t address = collectFullyAndAllocate(size, softPolicy)) {
+      return address;
+    }
+  }
+  setLimits(std::min(kEmergencyReserve, freeBytes() / 2));
+  return 0;
+}
+
+void collectUnforced(CollectionCause cause) {
+  const Extent extent = cause == CollectionCause::Stress ? stressExtent() : Extent::Full;
+  collect(extent, cause, usualSoftPolicy());
+  if (extent == Extent::Full) {
+    sizing.setLiveSize(generations.old.used());
+  }
+  setLimits(std::min(kEmergencyReserve, freeBytes() / 2));
+  if (cause == CollectionCause::Stress) {
+    skipPartOfEden();
+  }
+}
+
+int64_t millisecondsSinceFullCollection() {
+  return duration_cast<std::chrono::milliseconds>(Clock::now() - lastEnd[static_cast<size_t>(Extent::Full)]).count();
+}
+
+}  // namespace shunt

@@ -1,0 +1,106 @@
+#include "runtime/heap/sizing.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <stdexcept>
+
+#include "runtime/heap/generations.h"
+#include "runtime/support/lazy_memory.h"
+
+namespace shunt {
+namespace {
+
+constexpr size_t kSmallestHeap = 2 * kMiB;
+
+constexpr double kCostlyShare = 0.04;
+constexpr double kCheapShare = 0.004;
+// One long pause may only mean that the collector lost its processor.
+constexpr uint32_t kCostlyStreak = 2;
+constexpr uint32_t kCheapStreak = 16;
+
+// Eden outgrows this only along with the old space.
+constexpr size_t kModestEden = 32 * kMiB;
+constexpr size_t kLargestHeadroom = 64 * kMiB;
+
+// SIZE_MAX if the file is missing or says "max".
+size_t readLimit(const char* path) {
+  std::FILE* file = std::fopen(path, "re");
+  if (file == nullptr) {
+    return SIZE_MAX;
+  }
+  std::array<char, 32> line{};
+  const size_t limit = std::fgets(line.data(), line.size(), file) ? std::strtoull(line.data(), nullptr, 10) : 0;
+  std::fclose(file);
+  return limit == 0 ? SIZE_MAX : limit;
+}
+
+size_t availableMemory() {
+  return std::min({sysconf(_SC_PHYS_PAGES) * pageSize(), readLimit("/sys/fs/cgroup/memory.max"),
+                   readLimit("/sys/fs/cgroup/memory/memory.limit_in_bytes")});
+}
+
+size_t largestHeap() {
+  const size_t youngReservation = Generations::reservationFor(kHeapRange.size) - kHeapRange.size;
+  return kHeapRange.size - youngReservation;
+}
+
+}  // namespace
+
+size_t chooseMaxHeapSize(size_t requestedMaximum, size_t requestedInitial) {
+  size_t maximum = requestedMaximum;
+  if (maximum == 0) {
+    maximum = std::max(std::clamp(availableMemory() / 4, kSmallestHeap, largestHeap()), requestedInitial);
+  }
+  if (requestedInitial > maximum) {
+    throw std::runtime_error("Initial heap size set to a larger value than the maximum heap size");
+  }
+  if (maximum < kSmallestHeap) {
+    throw std::runtime_error(fmt::format("Too small maximum heap: the least is {} MiB", kSmallestHeap / kMiB));
+  }
+  if (maximum > largestHeap()) {
+    throw std::runtime_error(fmt::format("Too large heap: the most is {} MiB", largestHeap() / kMiB));
+  }
+  return alignUp(maximum, pageSize());
+}
+
+HeapSizing::HeapSizing(size_t initialHeapSize, size_t maxHeapSize, size_t largestEden)
+    : initialHeapSize_(initialHeapSize),
+      maxHeapSize_(maxHeapSize),
+      largestEden_(largestEden),
+      edenSize_(std::min(kSmallestEden, largestEden)) {
+  setLiveSize(0);
+}
+
+void HeapSizing::noteYoungCollection(double timeShare, size_t oldUsed) {
+  costlyStreak_ = timeShare > kCostlyShare ? costlyStreak_ + 1 : 0;
+  cheapStreak_ = timeShare < kCheapShare ? cheapStreak_ + 1 : 0;
+  if (costlyStreak_ >= kCostlyStreak && 2 * edenSize_ <= std::max({kModestEden, oldUsed, initialHeapSize_ / 4})) {
+    edenSize_ = std::min(2 * edenSize_, largestEden_);
+    costlyStreak_ = 0;
+  } else if (cheapStreak_ >= kCheapStreak && edenSize_ > kSmallestEden) {
+    edenSize_ = std::max(alignUp(edenSize_ / 2, kHugePageSize), kSmallestEden);
+    cheapStreak_ = 0;
+  }
+}
+
+void HeapSizing::noteFullCollection(double timeShare) {
+  if (timeShare > kCostlyShare) {
+    headroom_ = std::min(2 * headroom_, kLargestHeadroom);
+  } else if (timeShare < kCheapShare) {
+    headroom_ = std::max(headroom_ / 2, kSmallestHeadroom);
+  }
+}
+
+// Room in proportion to what lives keeps the cost of each promoted byte constant. Part of what is free is left to eden.
+void HeapSizing::setLiveSize(size_t live) {
+  const size_t wanted = std::max(live + std::max(headroom_, live / 4 * 3), initialHeapSize_);
+  const size_t free = maxHeapSize_ - std::min(live, maxHeapSize_);
+  oldLimit_ = std::min(wanted, maxHeapSize_ - std::min(free / 4, edenSize_));
+}
+
+}  // namespace shunt

@@ -1,0 +1,48 @@
+#include "runtime/heap/space.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/support/lazy_memory.h"
+
+namespace shunt {
+
+void Space::initialize(AddressRange reserved) {
+  reserved_ = reserved;
+  top_ = reserved.begin;
+  limit_ = reserved.begin;
+  soiledEnd_ = reserved.begin;
+}
+
+uintptr_t Space::allocate(size_t size) {
+  uintptr_t start = top();
+  do {
+    if (start + size > limit_) {
+      return 0;
+    }
+  } while (!top_.compare_exchange_weak(start, start + size, std::memory_order_relaxed));
+  if (start < soiledEnd_) {
+    std::memset(pointerAt<void>(start), 0, std::min(size, soiledEnd_ - start));
+  }
+  return start;
+}
+
+void Space::setTop(uintptr_t top) {
+  soiledEnd_ = std::max({soiledEnd_, this->top(), top});
+  top_.store(top, std::memory_order_relaxed);
+}
+
+void Space::setCapacity(size_t capacity) {
+  limit_ = begin() + std::min(capacity, reserved_.size);
+  releaseFrom(limit_);
+}
+
+void Space::releaseFrom(uintptr_t address) {
+  const uintptr_t firstPage = alignUp(std::max(address, top()), pageSize());
+  if (firstPage < soiledEnd_) {
+    releasePages({.begin = firstPage, .size = alignUp(soiledEnd_, pageSize()) - firstPage});
+    soiledEnd_ = firstPage;
+  }
+}
+
+}  // namespace shunt
