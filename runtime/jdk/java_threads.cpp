@@ -1,0 +1,237 @@
+#include "runtime/jdk/java_threads.h"
+
+#include <pthread.h>
+
+#include <condition_variable>
+#include <cstdio>
+#include <mutex>
+
+#include "runtime/heap/monitors.h"
+#include "runtime/linker/calls.h"
+#include "runtime/linker/objects.h"
+#include "runtime/linker/throwing.h"
+#include "runtime/support/options.h"
+#include "runtime/threads/safepoint.h"
+#include "runtime/threads/thread_status.h"
+
+namespace shunt {
+namespace {
+
+constexpr const char* kThread = "java/lang/Thread";
+constexpr int32_t kNormalPriority = 5;
+constexpr int32_t kHighestPriority = 10;
+
+constinit KnownField threadAddress{kThread, "eetop", "J"};  // the Thread, for as long as it is alive
+constinit KnownField threadDaemon{kThread, "daemon", "Z"};
+constinit KnownField threadPriority{kThread, "priority", "I"};
+constinit KnownField threadStackSize{kThread, "stackSize", "J"};
+constinit KnownField threadName{kThread, "name", "Ljava/lang/String;"};
+constinit KnownField threadGroup{kThread, "group", "Ljava/lang/ThreadGroup;"};
+constinit KnownField groupParent{"java/lang/ThreadGroup", "parent", "Ljava/lang/ThreadGroup;"};
+constinit KnownMethod groupAdd{"java/lang/ThreadGroup", "add", "(Ljava/lang/Thread;)V"};
+constinit KnownMethod threadConstructor{kThread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
+constinit KnownMethod threadRun{kThread, "run", "()V"};
+constinit KnownMethod threadExit{kThread, "exit", "()V"};
+constinit KnownMethod threadDispatchUncaught{kThread, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V"};
+
+std::mutex nonDaemonMutex;
+std::condition_variable nonDaemonEnded;
+int64_t nonDaemonCount = 0;
+
+// What a new thread needs from its starter, which waits until it has been read.
+struct Launch {
+  Handle javaThread;
+  ThreadBody body;
+  size_t stackSize;
+  const void* jniFunctions;
+  Event taken{};
+};
+
+bool isDaemon(const Thread& thread) {
+  return threadDaemon.of<bool>(thread.javaThread());
+}
+
+void countNonDaemons(int64_t change) {
+  const std::scoped_lock lock(nonDaemonMutex);
+  nonDaemonCount += change;
+  nonDaemonEnded.notify_all();
+}
+
+void makeAlive(Thread& thread, Object* javaThread) {
+  thread.threadObject = encode(javaThread);
+  std::atomic_ref(threadAddress.of<Thread*>(javaThread)).store(&thread);
+  setStatus(thread, ThreadStatus::Runnable);
+  if (!isDaemon(thread)) {
+    countNonDaemons(1);
+  }
+}
+
+void* runThread(void* argument) {
+  Launch& launch = *static_cast<Launch*>(argument);
+  Thread& thread = Thread::attach(launch.stackSize);
+  thread.jniFunctions = launch.jniFunctions;
+  const ThreadBody body = launch.body;
+  makeAlive(thread, launch.javaThread.get());
+  launch.taken.signal();
+
+  setOsThreadName(threadName.objectOf(thread.javaThread()));
+  catchJava(thread, [&] { body(thread); });
+  endJavaThread(thread);
+  thread.detach();
+  return nullptr;
+}
+
+bool createOsThread(Launch& launch) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setstacksize(&attributes, Thread::osStackSize(launch.stackSize));
+  pthread_t osThread{};
+  const int error = pthread_create(&osThread, &attributes, runThread, &launch);
+  pthread_attr_destroy(&attributes);
+  return error == 0;
+}
+
+void launchThread(Thread& thread, Handle javaThread, ThreadBody body) {
+  const int64_t requested = threadStackSize.of<int64_t>(javaThread.get());
+  Launch launch{.javaThread = javaThread,
+                .body = body,
+                .stackSize = requested > 0 ? static_cast<size_t>(requested) : options.stackSize,
+                .jniFunctions = thread.jniFunctions};
+  if (!createOsThread(launch)) {
+    throwOutOfMemory(thread,
+                     "unable to create native thread: possibly out of memory or process/resource limits reached");
+  }
+  const OutsideJava outside(thread);
+  launch.taken.await();
+}
+
+Object* systemThreadGroup(const Thread& thread) {
+  Object* group = threadGroup.objectOf(thread.javaThread());
+  while (Object* parent = groupParent.objectOf(group)) {
+    group = parent;
+  }
+  return group;
+}
+
+void dispatchUncaughtException(Thread& thread, Handle javaThread) {
+  catchJava(thread, [&] {
+    const Handle exception(thread, takeException(thread));
+    callKnown(thread, threadDispatchUncaught, {javaThread, exception});
+  });
+  if (thread.hasPendingException()) {
+    std::fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+                 takeException(thread)->klass().externalName().c_str(),
+                 toModifiedUtf8(threadName.objectOf(javaThread.get())).c_str());
+  }
+}
+
+// Thread.join waits on the Thread object for as long as it is alive.
+void wakeJoiners(Thread& thread, Handle javaThread) {
+  const ObjectLock lock(thread, javaThread);
+  setStatus(thread, ThreadStatus::Terminated);
+  std::atomic_ref(threadAddress.of<Thread*>(javaThread.get())).store(nullptr);
+  monitorNotify(thread, javaThread.get(), true);
+}
+
+}  // namespace
+
+void bindJavaThread(Thread& thread, Object* javaThread, bool isDaemon) {
+  threadPriority.of<int32_t>(javaThread) = kNormalPriority;
+  threadDaemon.of<bool>(javaThread) = isDaemon;
+  makeAlive(thread, javaThread);
+}
+
+void endJavaThread(Thread& thread) noexcept {
+  if (thread.javaThread() == nullptr) {
+    return;
+  }
+  const HandleScope scope(thread);
+  const Handle javaThread(thread, thread.javaThread());
+  if (thread.hasPendingException()) {
+    dispatchUncaughtException(thread, javaThread);
+  }
+  catchJava(thread, [&] { callKnown(thread, threadExit, {javaThread}); });
+  thread.pendingException = Ref::Null;
+  releaseAllMonitors(thread);
+
+  const bool wasDaemon = isDaemon(thread);
+  wakeJoiners(thread, javaThread);
+  thread.threadObject = Ref::Null;
+  if (!wasDaemon) {
+    countNonDaemons(-1);
+  }
+}
+
+void awaitLastNonDaemonThread(Thread& thread) {
+  const int64_t own = thread.javaThread() != nullptr && !isDaemon(thread) ? 1 : 0;
+  const OutsideJava outside(thread);
+  std::unique_lock lock(nonDaemonMutex);
+  nonDaemonEnded.wait(lock, [own] { return nonDaemonCount <= own; });
+}
+
+void startVmDaemon(Thread& thread, std::string_view name, ThreadBody body) {
+  const HandleScope scope(thread);
+  const Handle group(thread, systemThreadGroup(thread));
+  const Handle nameString(thread, newString(thread, name));
+  const Handle javaThread = construct(thread, threadConstructor, {group, nameString});
+  threadDaemon.of<bool>(javaThread.get()) = true;
+  threadPriority.of<int32_t>(javaThread.get()) = kHighestPriority;
+  callKnown(thread, groupAdd, {group, javaThread});
+  launchThread(thread, javaThread, body);
+}
+
+void startJavaThread(Thread& thread, Handle javaThread) {
+  if (statusOf(javaThread.get()) != ThreadStatus::New) {
+    throwNew(thread, "java/lang/IllegalThreadStateException");
+  }
+  launchThread(thread, javaThread,
+               [](Thread& started) { callKnown(started, threadRun, {Handle(&started.threadObject)}); });
+}
+
+void interrupt(Object* javaThread) {
+  if (Thread* target = threadOfJavaThread(javaThread)) {
+    target->wakeEvent.signal();
+    target->parkEvent.signal();
+  }
+}
+
+bool sleepFor(Thread& thread, int64_t milliseconds) {
+  const Deadline deadline = Deadline::afterMilliseconds(milliseconds);
+  const StatusScope status(thread, ThreadStatus::Sleeping);
+  for (bool hasTime = true; hasTime && !isInterrupted(thread);) {
+    const OutsideJava outside(thread);
+    hasTime = milliseconds != 0 && thread.wakeEvent.await(deadline);
+  }
+  return !takeInterrupt(thread);
+}
+
+void setOsThreadName(Object* name) {
+  constexpr size_t kLongestOsName = 15;
+  pthread_setname_np(pthread_self(), toModifiedUtf8(name).substr(0, kLongestOsName).c_str());
+}
+
+void park(Thread& thread, bool isAbsolute, int64_t time) {
+  if (thread.parkEvent.tryTake() || isInterrupted(thread) || time < 0 || (isAbsolute && time == 0)) {
+    return;
+  }
+  Deadline deadline;
+  if (time != 0) {
+    deadline = isAbsolute ? Deadline::atEpochMilliseconds(time) : Deadline::afterNanoseconds(time);
+  }
+  const StatusScope status(thread, time == 0 ? ThreadStatus::Parked : ThreadStatus::TimedParked);
+  const OutsideJava outside(thread);
+  thread.parkEvent.await(deadline);
+}
+
+void unpark(Object* javaThread) {
+  if (Thread* target = threadOfJavaThread(javaThread)) {
+    target->parkEvent.signal();
+  }
+}
+
+Thread* threadOfJavaThread(Object* javaThread) {
+  return javaThread == nullptr ? nullptr : std::atomic_ref(threadAddress.of<Thread*>(javaThread)).load();
+}
+
+}  // namespace shunt

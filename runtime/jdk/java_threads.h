@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/threads/handles.h"
+
+// The life of a java.lang.Thread. Whoever is given a Thread is on that thread, in state InJava.
+namespace shunt {
+
+// Makes an allocated java.lang.Thread this thread's own: alive, runnable and of normal priority. Call it before the
+// constructor, which reads the current thread. Sets Thread.daemon too. Never reaches a safepoint.
+void bindJavaThread(Thread& thread, Object* javaThread, bool isDaemon);
+
+// Hands a pending exception to the uncaught exception handler, runs Thread.exit, releases the monitors still held and
+// wakes the joiners. Only Thread::detach may follow. Does nothing if no java.lang.Thread is bound.
+void endJavaThread(Thread& thread) noexcept;
+
+// Blocks until no thread but this one is alive and not a daemon.
+void awaitLastNonDaemonThread(Thread& thread);
+
+// Starts a daemon thread of the highest priority in the system group, which runs `body` in state InJava, inside
+// catchJava and with no segment. Throws JavaThrow.
+using ThreadBody = void (*)(Thread& thread);
+void startVmDaemon(Thread& thread, std::string_view name, ThreadBody body);
+
+// Thread.start. Throws JavaThrow.
+void startJavaThread(Thread& thread, Handle javaThread);
+// Wakes the thread, whose flag the library has set, from sleep, wait or park. Never reaches a safepoint.
+void interrupt(Object* javaThread);
+// False if it was interrupted, which clears the flag.
+bool sleepFor(Thread& thread, int64_t milliseconds);
+// The name that debuggers and `top` show for the current thread.
+void setOsThreadName(Object* name);
+
+// Unsafe.park: `time` is milliseconds since the epoch if absolute, else nanoseconds from now with 0 for ever.
+void park(Thread& thread, bool isAbsolute, int64_t time);
+// Unsafe.unpark: does nothing for null or a thread that is not alive. Never reaches a safepoint.
+void unpark(Object* javaThread);
+
+// Null unless the thread is alive. It may end at any time: use the result in a safepoint operation, or to signal it.
+Thread* threadOfJavaThread(Object* javaThread);
+
+}  // namespace shunt

@@ -1,0 +1,120 @@
+// The JVM_ functions behind java.lang.Thread.
+
+#include <thread>
+#include <vector>
+
+#include "runtime/heap/barrier.h"
+#include "runtime/heap/monitors.h"
+#include "runtime/jdk/entry.h"
+#include "runtime/jdk/java_threads.h"
+#include "runtime/linker/loading.h"
+#include "runtime/linker/objects.h"
+
+namespace shunt {
+namespace {
+
+constinit KnownClass threadClass{"java/lang/Thread"};
+
+void refuse(JNIEnv* env, const char* function) {
+  enterVm(env, [&](Thread& thread) {
+    throwNew(thread, "java/lang/UnsupportedOperationException", std::string(function) + " is not supported");
+  });
+}
+
+std::vector<Handle> liveJavaThreads(Thread& thread) {
+  std::vector<Handle> javaThreads;
+  runAtSafepoint(thread, [&] {
+    forEachThread([&](const Thread& other) {
+      if (threadOfJavaThread(other.javaThread()) != nullptr) {
+        javaThreads.emplace_back(thread, other.javaThread());
+      }
+    });
+  });
+  return javaThreads;
+}
+
+}  // namespace
+
+SHUNT_EXPORT void JVM_StartThread(JNIEnv* env, jobject javaThread) {
+  enterVm(env, [&](Thread& thread) { startJavaThread(thread, handleOf(javaThread)); });
+}
+
+SHUNT_EXPORT void JVM_StopThread(JNIEnv* env, jobject /*javaThread*/, jobject /*exception*/) {
+  refuse(env, "JVM_StopThread");
+}
+
+SHUNT_EXPORT void JVM_SuspendThread(JNIEnv* env, jobject /*javaThread*/) {
+  refuse(env, "JVM_SuspendThread");
+}
+
+SHUNT_EXPORT void JVM_ResumeThread(JNIEnv* env, jobject /*javaThread*/) {
+  refuse(env, "JVM_ResumeThread");
+}
+
+// Early updates of JDK 17 ask this; later ones read Thread.eetop themselves.
+SHUNT_EXPORT jboolean JVM_IsThreadAlive(JNIEnv* env, jobject javaThread) {
+  return enterVm<jboolean>(env, [&](Thread&) { return threadOfJavaThread(objectOf(javaThread)) != nullptr; });
+}
+
+// The priority is only recorded: Linux lets an ordinary process lower one but never raise it again.
+SHUNT_EXPORT void JVM_SetThreadPriority(JNIEnv* env, jobject javaThread, jint priority) {
+  static constinit KnownField threadPriority{"java/lang/Thread", "priority", "I"};
+  enterVm(env, [&](Thread&) { threadPriority.of<int32_t>(objectOf(javaThread)) = priority; });
+}
+
+SHUNT_EXPORT void JVM_Yield(JNIEnv* /*env*/, jclass /*threadClass*/) {
+  std::this_thread::yield();
+}
+
+SHUNT_EXPORT void JVM_Sleep(JNIEnv* env, jclass /*threadClass*/, jlong milliseconds) {
+  if (milliseconds == 0) {
+    std::this_thread::yield();
+  }
+  enterVm(env, [&](Thread& thread) {
+    if (milliseconds < 0) {
+      throwNew(thread, "java/lang/IllegalArgumentException", "timeout value is negative");
+    }
+    if (!sleepFor(thread, milliseconds)) {
+      throwNew(thread, "java/lang/InterruptedException", "sleep interrupted");
+    }
+  });
+}
+
+SHUNT_EXPORT jobject JVM_CurrentThread(JNIEnv* env, jclass /*threadClass*/) {
+  return enterVm<jobject>(env, [](Thread& thread) { return thread.javaThread(); });
+}
+
+SHUNT_EXPORT void JVM_Interrupt(JNIEnv* env, jobject javaThread) {
+  enterVm(env, [&](Thread&) { interrupt(objectOf(javaThread)); });
+}
+
+SHUNT_EXPORT jboolean JVM_HoldsLock(JNIEnv* env, jclass /*threadClass*/, jobject object) {
+  return enterVm<jboolean>(env, [&](Thread& thread) {
+    if (objectOf(object) == nullptr) {
+      throwNullPointer(thread);
+    }
+    return holdsLock(thread, objectOf(object));
+  });
+}
+
+SHUNT_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv* env, jclass /*threadClass*/) {
+  return enterVm<jobjectArray>(env, [](Thread& thread) {
+    const std::vector<Handle> javaThreads = liveJavaThreads(thread);
+    Array* array = newArray(thread, arrayClassOf(thread, threadClass.get()), static_cast<int32_t>(javaThreads.size()));
+    for (size_t index = 0; index < javaThreads.size(); index++) {
+      storeReference(array->elements<Ref>()[index], javaThreads[index].get());
+    }
+    return array;
+  });
+}
+
+// Only a thread itself knows its OS thread, so a name given by another stays in Java.
+SHUNT_EXPORT void JVM_SetNativeThreadName(JNIEnv* env, jobject javaThread, jstring name) {
+  enterVm(env, [&](Thread& thread) {
+    if (objectOf(javaThread) == thread.javaThread()) {
+      setOsThreadName(objectOf(name));
+    }
+  });
+}
+
+}  // namespace shunt
