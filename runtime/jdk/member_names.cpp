@@ -58,7 +58,7 @@ ReferenceKind naturalKind(const Method& method, const Class& referenced) {
   if (method.access.isStatic()) {
     return ReferenceKind::InvokeStatic;
   }
-  if (method.isConstructor() || isStaticallyBound(method)) {
+  if (method.isConstructor() || bindingOf(method) == Binding::Direct) {
     return ReferenceKind::InvokeSpecial;
   }
   return method.holder->isInterface() && referenced.isInterface() ? ReferenceKind::InvokeInterface
