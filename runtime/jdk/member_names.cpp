@@ -152,6 +152,19 @@ void checkKindSuitsClass(Thread& thread, const Request& request) {
   }
 }
 
+void checkKindSuitsMethod(Thread& thread, ReferenceKind kind, const Method& method) {
+  if (method.access.isStatic() == (kind == ReferenceKind::InvokeStatic)) {
+    return;
+  }
+  const char* wanted = "Expected instance not static";
+  if (kind == ReferenceKind::InvokeStatic) {
+    wanted = "Expected static";
+  } else if (kind == ReferenceKind::InvokeVirtual) {
+    wanted = "Expecting non-static";
+  }
+  throwNew(thread, kIncompatibleChange, fmt::format("{} method '{}'", wanted, method.externalName()));
+}
+
 // Null for invoke, invokeExact and the access modes: they have no one target, and the library makes their handles.
 Method* findRequestedMethod(const Request& request) {
   const Symbol* name = Symbol::find(request.name);
@@ -189,12 +202,7 @@ bool resolveMethod(Thread& thread, Handle memberName, const Request& request) {
   if (request.caller != nullptr) {
     checkMethodAccess(thread, *request.caller, request.referenced, *method);
   }
-  const bool wantsStatic = request.kind == ReferenceKind::InvokeStatic;
-  if (method->access.isStatic() != wantsStatic) {
-    throwNew(
-        thread, kIncompatibleChange,
-        fmt::format("Expected {} method '{}'", wantsStatic ? "static" : "instance not static", method->externalName()));
-  }
+  checkKindSuitsMethod(thread, request.kind, *method);
   if (request.kind == ReferenceKind::InvokeSpecial && !method->isConstructor()) {
     fillMethod(thread, memberName, selectSpecialTarget(thread, request, *method), request.kind, request.referenced);
   } else {

@@ -62,8 +62,11 @@ void setCallSiteTarget(Thread& /*thread*/, Object* site, Object* target) {
   cardOf(&field) = kDirtyCard;
 }
 
-void refuseReflectiveInvoke(Thread& thread) {
-  throwNew(thread, "java/lang/UnsupportedOperationException", "cannot reflectively invoke MethodHandle");
+template <bool kExact>
+void refuseReflectiveCall(Thread& thread) {
+  throwNew(thread, "java/lang/UnsupportedOperationException",
+           kExact ? "MethodHandle.invokeExact cannot be invoked reflectively"
+                  : "MethodHandle.invoke cannot be invoked reflectively");
 }
 
 constexpr auto kBuiltins = std::to_array<BuiltinEntry>({
@@ -83,8 +86,8 @@ constexpr auto kBuiltins = std::to_array<BuiltinEntry>({
     // The library has no use for the first, and needs the second only if the VM withholds static arguments.
     {kNatives, "getMembers", nullptr, unsupportedBuiltin},
     {kNatives, "copyOutBootstrapArguments", nullptr, unsupportedBuiltin},
-    {kMethodHandle, "invoke", nullptr, builtin<refuseReflectiveInvoke>},
-    {kMethodHandle, "invokeExact", nullptr, builtin<refuseReflectiveInvoke>},
+    {kMethodHandle, "invoke", nullptr, builtin<refuseReflectiveCall<false>>},
+    {kMethodHandle, "invokeExact", nullptr, builtin<refuseReflectiveCall<true>>},
 });
 
 }  // namespace
