@@ -133,6 +133,33 @@ TEST_F(Assembled, ANullMessageNamesLocalsThatHaveNoName) {
   EXPECT_EQ(describeNullPointer(method, 6), std::nullopt);
 }
 
+TEST_F(Assembled, DamagedCodeIsRefusedOrSound) {
+  std::mt19937 random(1);
+  Class& klass = vm_.klass("java/util/concurrent/ConcurrentHashMap");
+  int32_t accepted = 0;
+  int32_t refused = 0;
+  for (int32_t round = 0; round < 20'000; round++) {
+    Method method = klass.methods[random() % klass.methods.size()];
+    Code code(method.bytecode.begin(), method.bytecode.end());
+    code[random() % code.size()] = random() % (JVM_OPC_MAX + 1);
+    method.bytecode = code;
+    method.registerCode.set(nullptr);
+    try {
+      const RegisterCode& translated = registerCodeOf(method);
+      ASSERT_FALSE(translated.instructions.back().fallsThrough());
+      const uint32_t last = translated.instructions.size() - 1;
+      Liveness::of(translated).forEachLiveBefore(last, [&](uint16_t slot, Kind) {
+        EXPECT_LT(slot, translated.slotCount);
+      });
+      accepted++;
+    } catch (const MalformedBytecode&) {
+      refused++;
+    }
+  }
+  EXPECT_GT(accepted, 1'000);
+  EXPECT_GT(refused, 1'000);
+}
+
 // Random code that shuffles, stores and branches while values are on the stack. The last local counts loops.
 class RandomProgram {
  public:
