@@ -28,7 +28,7 @@ std::span<Class*> arrayInterfaces() {
 }
 
 Class draftArrayClass(Class& component) {
-  Class draft;
+  auto draft = Class();
   draft.name = Symbol::intern(arrayNameOf(component));
   draft.loader = component.loader;
   draft.package = component.package;

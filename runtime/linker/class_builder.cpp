@@ -92,7 +92,7 @@ class ClassBuilder {
   }
 
   Field buildField(const ParsedField& parsed) {
-    Field field;
+    auto field = Field();
     field.name = symbolAt(parsed.nameIndex);
     field.descriptor = symbolAt(parsed.descriptorIndex);
     field.access = {parsed.accessFlags};
@@ -108,7 +108,7 @@ class ClassBuilder {
   }
 
   static Field buildInjectedField(const KnownField& known) {
-    Field field;
+    auto field = Field();
     field.name = Symbol::intern(known.name);
     field.descriptor = Symbol::intern(known.descriptor);
     field.access = {AccessFlags::kPrivate};

@@ -6,8 +6,9 @@
 // Making the metadata of a class in its loader's arena. Nothing here fails or reaches a safepoint.
 namespace shunt {
 
-// A Class that is not yet in an arena is a draft. This moves one there, with room for its vtable, and gives it an id,
-// a mirror cell and its dispatch tables. The draft's members and interfaces are in the arena already.
+// A Class that is not yet in an arena is a draft; it starts as `Class()`, whose padding is zero. This moves one there,
+// with room for its vtable, and gives it an id, a mirror cell and its dispatch tables. The draft's members and
+// interfaces are in the arena already.
 Class& completeDraft(const Class& draft);
 
 // The draft has the name, loader, package, access flags and supertypes, which have been checked. The result has all

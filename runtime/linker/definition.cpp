@@ -96,7 +96,7 @@ struct Outcome {
 
 Outcome define(Thread& thread, Loader& loader, const ClassDefinition& definition, const Origin& origin) {
   const ClassFile file = parse(thread, loader, definition, origin.isTrusted);
-  Class draft;
+  auto draft = Class();
   draft.name = chooseName(thread, loader, definition, file);
   draft.loader = &loader;
   draft.package = &packageFor(loader, packageNameOf(draft.name->view()), origin.module);

@@ -26,7 +26,7 @@ void loadFirstClass(Thread& thread, const KnownClass& known) {
 }
 
 void createPrimitiveClass(Thread& thread, BasicType type) {
-  Class draft;
+  auto draft = Class();
   draft.name = Symbol::intern(primitiveName(type));
   draft.loader = &Loader::boot();
   draft.package = known::object.get().package;
