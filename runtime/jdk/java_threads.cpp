@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <cstdio>
 #include <mutex>
+#include <utility>
 
 #include "runtime/heap/monitors.h"
 #include "runtime/linker/calls.h"
@@ -37,6 +38,8 @@ constinit KnownMethod threadDispatchUncaught{kThread, "dispatchUncaughtException
 std::mutex nonDaemonMutex;
 std::condition_variable nonDaemonEnded;
 int64_t nonDaemonCount = 0;
+// Not read from Thread.daemon, which the constructor of an attaching thread resets.
+thread_local bool isCountedAsNonDaemon = false;
 
 // What a new thread needs from its starter, which waits until it has been read.
 struct Launch {
@@ -46,10 +49,6 @@ struct Launch {
   const void* jniFunctions;
   Event taken{};
 };
-
-bool isDaemon(const Thread& thread) {
-  return threadDaemon.of<bool>(thread.javaThread());
-}
 
 void countNonDaemons(int64_t change) {
   const std::scoped_lock lock(nonDaemonMutex);
@@ -61,7 +60,8 @@ void makeAlive(Thread& thread, Object* javaThread) {
   thread.threadObject = encode(javaThread);
   std::atomic_ref(threadAddress.of<Thread*>(javaThread)).store(&thread);
   setStatus(thread, ThreadStatus::Runnable);
-  if (!isDaemon(thread)) {
+  isCountedAsNonDaemon = !threadDaemon.of<bool>(javaThread);
+  if (isCountedAsNonDaemon) {
     countNonDaemons(1);
   }
 }
@@ -155,16 +155,15 @@ void endJavaThread(Thread& thread) noexcept {
   thread.pendingException = Ref::Null;
   releaseAllMonitors(thread);
 
-  const bool wasDaemon = isDaemon(thread);
   wakeJoiners(thread, javaThread);
   thread.threadObject = Ref::Null;
-  if (!wasDaemon) {
+  if (std::exchange(isCountedAsNonDaemon, false)) {
     countNonDaemons(-1);
   }
 }
 
 void awaitLastNonDaemonThread(Thread& thread) {
-  const int64_t own = thread.javaThread() != nullptr && !isDaemon(thread) ? 1 : 0;
+  const int64_t own = isCountedAsNonDaemon ? 1 : 0;
   const OutsideJava outside(thread);
   std::unique_lock lock(nonDaemonMutex);
   nonDaemonEnded.wait(lock, [own] { return nonDaemonCount <= own; });

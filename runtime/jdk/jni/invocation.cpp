@@ -17,6 +17,7 @@ constexpr const char* kThread = "java/lang/Thread";
 constexpr const char* kThreadGroup = "java/lang/ThreadGroup";
 
 constinit KnownClass threadClass{kThread};
+constinit KnownField threadDaemon{kThread, "daemon", "Z"};
 constinit KnownMethod initNamedThread{kThread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
 constinit KnownMethod initUnnamedThread{kThread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"};
 constinit KnownMethod newSystemGroup{kThreadGroup, "<init>", "()V"};
@@ -35,6 +36,8 @@ Handle createJavaThread(Thread& thread, Handle group, const char* name, bool isD
   const Handle javaThread(thread, newInstance(thread, klass));
   bindJavaThread(thread, javaThread.get(), isDaemon);
   callKnown(thread, name == nullptr ? initUnnamedThread : initNamedThread, {javaThread, group, text});
+  // The constructor has reset it.
+  threadDaemon.of<bool>(javaThread.get()) = isDaemon;
   return javaThread;
 }
 
