@@ -13,7 +13,7 @@ function(add_java_classes folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.java)
   add_custom_command(OUTPUT ${folder}.stamp DEPENDS ${sources} COMMENT "Compiling tests/${folder}"
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
-    COMMAND ${HOST_JDK}/bin/javac -J-XX:TieredStopAtLevel=1 -g -parameters -encoding UTF-8 -d ${folder} ${sources}
+    COMMAND ${HOST_JDK}/bin/javac -J-XX:TieredStopAtLevel=1 -g -parameters -XDignore.symbol.file -encoding UTF-8 -d ${folder} ${sources}
     COMMAND ${CMAKE_COMMAND} -E touch ${folder}.stamp)
   add_custom_target(${folder}_classes DEPENDS ${folder}.stamp)
 endfunction()

@@ -198,11 +198,7 @@ SHUNT_EXPORT jobject JVM_GetProtectionDomain(JNIEnv* env, jclass mirror) {
     if (objectOf(mirror) == nullptr) {
       throwNullPointer(thread);
     }
-    const Class* element = &classOf(mirror);
-    while (element->isArray()) {
-      element = element->component;
-    }
-    return injected::protectionDomain.objectOf(element->mirror());
+    return injected::protectionDomain.objectOf(objectOf(mirror));
   });
 }
 

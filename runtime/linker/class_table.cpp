@@ -38,7 +38,6 @@ void createMirror(Thread& thread, Class& klass, Handle protectionDomain, Handle 
   if (klass.isArray()) {
     Object* component = klass.component->mirror();
     storeReference(mirror, classComponentType, component);
-    storeReference(mirror, injected::protectionDomain, injected::protectionDomain.objectOf(component));
   }
   publishObject();
   *klass.mirrorCell = encode(mirror);
