@@ -205,6 +205,9 @@ uintptr_t collectAndAllocate(size_t size) {
 void collectUnforced(CollectionCause cause) {
   const Extent extent = cause == CollectionCause::Stress ? stressExtent() : Extent::Full;
   collect(extent, cause, usualSoftPolicy());
+  if (cause == CollectionCause::Explicit) {
+    sizing.noteExplicitCollection();
+  }
   if (extent == Extent::Full) {
     sizing.setLiveSize(generations.old.used());
   }

@@ -24,6 +24,8 @@ class HeapSizing {
   // `timeShare` is the pause, as a part of the time since the previous collection of its kind ended.
   void noteYoungCollection(double timeShare, size_t oldUsed);
   void noteFullCollection(double timeShare);
+  // A program that asks for a collection wants its memory back.
+  void noteExplicitCollection() { headroom_ = kSmallestHeadroom; }
   // After a full collection, with the bytes that live or are about to be allocated.
   void setLiveSize(size_t live);
 
