@@ -1,0 +1,21 @@
+# shunt_bench races build/bin/shunt against HotSpot on the Java kernels in java/.
+
+find_package(benchmark CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+
+set(classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
+file(GLOB kernels CONFIGURE_DEPENDS java/*.java)
+add_custom_command(
+  OUTPUT classes.stamp
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${classes}
+  COMMAND ${HOST_JDK}/bin/javac -Xlint:all -Werror -d ${classes} ${kernels}
+  COMMAND ${CMAKE_COMMAND} -E touch classes.stamp
+  DEPENDS ${kernels}
+  COMMENT "Compiling the benchmark kernels"
+  VERBATIM)
+add_custom_target(bench_classes DEPENDS classes.stamp)
+
+add_executable(shunt_bench main.cpp race.cpp)
+target_compile_definitions(shunt_bench PRIVATE SHUNT_BENCH_CLASSES="${classes}")
+target_link_libraries(shunt_bench PRIVATE harness benchmark::benchmark fmt::fmt)
+add_dependencies(shunt_bench bench_classes shunt)

@@ -1,0 +1,4 @@
+/** What the kernels call with invokeinterface. */
+interface Operation {
+    int apply(int value);
+}

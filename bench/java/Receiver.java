@@ -1,0 +1,5 @@
+/** What the kernels call with invokevirtual. */
+abstract class Receiver implements Operation {
+    @Override
+    public abstract int apply(int value);
+}

@@ -1,0 +1,117 @@
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include <array>
+#include <span>
+#include <string_view>
+
+#include "bench/race.h"
+
+namespace shunt::bench {
+namespace {
+
+constexpr const char* kInterpreter = "-Xint";
+constexpr const char* kBaseline = "-XX:TieredStopAtLevel=1";
+
+// An option that means the same to both VMs.
+struct TierChoice {
+  const char* name;
+  const char* option;
+};
+constexpr std::array<TierChoice, 2> kTiers{{{"interpreter", kInterpreter}, {"baseline", kBaseline}}};
+constexpr std::array kPolicies{"search", "tables", "mono", "poly", "full"};
+
+struct Site {
+  const char* instruction;
+  int classes = 1;
+  const char* order = "cyclic";
+};
+
+// On both sides of each cliff: one class, the two that HotSpot's caches know, the size of Shunt's, and far beyond.
+std::vector<Site> dispatchingSites() {
+  std::vector<Site> sites;
+  for (const char* instruction : {"virtual", "interface"}) {
+    for (const int classes : {1, 2, 3, 8, 32}) {
+      sites.push_back({.instruction = instruction, .classes = classes});
+    }
+    for (const int classes : {3, 8, 32}) {
+      sites.push_back({.instruction = instruction, .classes = classes, .order = "random"});
+    }
+  }
+  return sites;
+}
+
+Race invokeRace(const Site& site, const TierChoice& tier, std::string_view policy) {
+  return {.name = fmt::format("invoke/{}/{}/{}/{}/{}", tier.name, site.instruction, site.classes, site.order, policy),
+          .program = {"InvokeKernel", site.instruction, std::to_string(site.classes), site.order},
+          .shuntOptions = {tier.option, fmt::format("-XX:Dispatch={}", policy)},
+          .hotSpotOptions = {tier.option}};
+}
+
+void addInvokeRaces(std::vector<Race>& races, const TierChoice& tier) {
+  for (const Site& site : {Site{"static"}, Site{"special"}, Site{"dynamic"}, Site{"handle"}, Site{"handle", 8}}) {
+    races.push_back(invokeRace(site, tier, "full"));
+  }
+  for (const Site& site : dispatchingSites()) {
+    for (const char* policy : kPolicies) {
+      races.push_back(invokeRace(site, tier, policy));
+    }
+  }
+}
+
+// A crossing costs what the two mixed rows take beyond the two plain ones.
+void addCrossingRaces(std::vector<Race>& races) {
+  const auto add = [&](std::string_view name, const Words& shuntOptions, const Words& hotSpotOptions) {
+    races.push_back({.name = fmt::format("crossing/{}", name),
+                     .program = {"CrossingKernel"},
+                     .shuntOptions = shuntOptions,
+                     .hotSpotOptions = hotSpotOptions});
+  };
+  const Words interpretedCaller{kBaseline, "-XX:-UseOnStackReplacement"};
+  const Words notInlined{kBaseline, "-XX:-Inline"};
+  add("interpreted-to-interpreted", {kInterpreter}, {kInterpreter});
+  add("interpreted-to-compiled", interpretedCaller, interpretedCaller);
+  add("compiled-to-interpreted", {kBaseline, "-XX:-Inline", "-XX:BaselineCallThreshold=1000000000"},
+      {kBaseline, "-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,CrossingKernel::callee"});
+  add("compiled-to-compiled", notInlined, notInlined);
+}
+
+Race startRace(std::string_view name, const char* program) {
+  return {.name = fmt::format("start/{}", name),
+          .program = {program},
+          .shuntOptions = {},
+          .hotSpotOptions = {},
+          .timing = Timing::WholeProcess};
+}
+
+std::vector<Race> allRaces() {
+  std::vector<Race> races{startRace("hello", "StartHello"), startRace("lambda", "StartLambda")};
+  addCrossingRaces(races);
+  for (const TierChoice& tier : kTiers) {
+    addInvokeRaces(races, tier);
+  }
+  return races;
+}
+
+}  // namespace
+}  // namespace shunt::bench
+
+// Google Benchmark takes its own options. The other arguments are `java` launchers to race, besides JDK 17's.
+int main(int argc, char** argv) {
+  using namespace shunt::bench;
+  benchmark::Initialize(&argc, argv);
+  Words hotSpots{SHUNT_HOST_JDK "/bin/java"};
+  for (const std::string_view argument : std::span(argv + 1, argv + argc)) {
+    if (argument.starts_with('-')) {
+      fmt::print(stderr, "Unknown option {}: see --help\n", argument);
+      return 2;
+    }
+    hotSpots.emplace_back(argument);
+  }
+  for (const Race& race : allRaces()) {
+    registerRace(race, hotSpots);
+  }
+  const size_t count = benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+  return count == 0 || anyRaceFailed() ? 1 : 0;
+}
