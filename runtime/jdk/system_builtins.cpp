@@ -4,8 +4,10 @@
 #include <cstring>
 
 #include "runtime/heap/heap.h"
+#include "runtime/heap/monitors.h"
 #include "runtime/jdk/array_copy.h"
 #include "runtime/jdk/clocks.h"
+#include "runtime/jdk/native_methods.h"
 #include "runtime/jdk/typed_builtin.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/throwing.h"
@@ -15,6 +17,7 @@ namespace shunt {
 namespace {
 
 constexpr const char* kSystem = "java/lang/System";
+constexpr const char* kStrictMath = "java/lang/StrictMath";
 constexpr const char* kPerf = "jdk/internal/perf/Perf";
 constexpr const char* kScopedAccess = "jdk/internal/misc/ScopedMemoryAccess";
 constexpr const char* kVectorSupport = "jdk/internal/vm/vector/VectorSupport";
@@ -47,6 +50,28 @@ Slot sameBits(Thread& /*thread*/, const Slot* arguments) {
 
 double squareRoot(Thread& /*thread*/, double value) {
   return std::sqrt(value);
+}
+
+// libjava's StrictMath functions neither block nor use their JNIEnv, and going through JNI would cost more than they
+// do.
+template <const char* kSymbol>
+double strictMath(Thread& /*thread*/, double value) {
+  using Function = double (*)(void* env, void* mirror, double value);
+  static const auto function = reinterpret_cast<Function>(findInLibjava(kSymbol));
+  return function(nullptr, nullptr, value);
+}
+
+constexpr char kSin[] = "Java_java_lang_StrictMath_sin";
+constexpr char kCos[] = "Java_java_lang_StrictMath_cos";
+constexpr char kTan[] = "Java_java_lang_StrictMath_tan";
+constexpr char kLog[] = "Java_java_lang_StrictMath_log";
+constexpr char kLog10[] = "Java_java_lang_StrictMath_log10";
+
+bool holdsMonitor(Thread& thread, Object* object) {
+  if (object == nullptr) {
+    throwNullPointer(thread);
+  }
+  return holdsLock(thread, object);
 }
 
 bool refersTo(Thread& /*thread*/, Object* reference, Object* object) {
@@ -108,11 +133,17 @@ constexpr auto kBuiltins = std::to_array<BuiltinEntry>({
     {kSystem, "nanoTime", nullptr, builtin<readClock<nanoTime>>},
     {kSystem, "currentTimeMillis", nullptr, builtin<readClock<currentTimeMillis>>},
     {"java/lang/Thread", "currentThread", nullptr, builtin<currentThread>},
+    {"java/lang/Thread", "holdsLock", nullptr, builtin<holdsMonitor>},
     {"java/lang/Float", "floatToRawIntBits", nullptr, sameBits},
     {"java/lang/Float", "intBitsToFloat", nullptr, sameBits},
     {"java/lang/Double", "doubleToRawLongBits", nullptr, sameBits},
     {"java/lang/Double", "longBitsToDouble", nullptr, sameBits},
-    {"java/lang/StrictMath", "sqrt", nullptr, builtin<squareRoot>},
+    {kStrictMath, "sqrt", nullptr, builtin<squareRoot>},
+    {kStrictMath, "sin", nullptr, builtin<strictMath<kSin>>},
+    {kStrictMath, "cos", nullptr, builtin<strictMath<kCos>>},
+    {kStrictMath, "tan", nullptr, builtin<strictMath<kTan>>},
+    {kStrictMath, "log", nullptr, builtin<strictMath<kLog>>},
+    {kStrictMath, "log10", nullptr, builtin<strictMath<kLog10>>},
     {"java/lang/ref/Reference", "refersTo0", nullptr, builtin<refersTo>},
     {"java/lang/ref/PhantomReference", "refersTo0", nullptr, builtin<refersTo>},
     {kPerf, "registerNatives", nullptr, nothingToDo},

@@ -1,0 +1,13 @@
+/** The library's native mathematics, whose results are specified to the last bit. */
+public class MathFunctions {
+    static double[] everyFunctionOf(double x) {
+        return new double[] {StrictMath.sqrt(x), StrictMath.sin(x), StrictMath.cos(x), StrictMath.tan(x),
+            StrictMath.log(x), StrictMath.log10(x), StrictMath.atan2(x, 3)};
+    }
+
+    public static void main(String[] args) {
+        for (double x : new double[] {0.7, 1e22, -0.0, -2, Double.POSITIVE_INFINITY, Double.NaN}) {
+            Report.repeat("of " + x, () -> everyFunctionOf(x));
+        }
+    }
+}
