@@ -10,6 +10,7 @@
 #include "runtime/linker/injected_fields.h"
 #include "runtime/model/descriptor.h"
 #include "runtime/model/metadata_roots.h"
+#include "runtime/model/symbol_batch.h"
 
 namespace shunt {
 namespace {
@@ -74,10 +75,23 @@ class ClassBuilder {
 
   const Symbol* symbolAt(uint16_t index) const { return index == 0 ? nullptr : draft_.constants.utf8At(index); }
 
+  std::vector<const Symbol*> internTexts() const {
+    std::vector<std::string_view> texts;
+    texts.reserve(file_.constants.size());
+    for (const ParsedConstant& parsed : file_.constants) {
+      if (parsed.tag == ConstantTag::Utf8) {
+        texts.push_back(parsed.text);
+      }
+    }
+    return internAll(texts);
+  }
+
   void buildConstants() {
-    draft_.constants.entries = convert(file_.constants, [](const ParsedConstant& parsed) {
+    const std::vector<const Symbol*> symbols = internTexts();
+    auto nextSymbol = symbols.begin();
+    draft_.constants.entries = convert(file_.constants, [&](const ParsedConstant& parsed) {
       const Constant constant{.tag = parsed.tag, .first = parsed.first, .second = parsed.second, .value = {}};
-      constant.value.set(parsed.tag == ConstantTag::Utf8 ? addressOf(Symbol::intern(parsed.text)) : parsed.bits);
+      constant.value.set(parsed.tag == ConstantTag::Utf8 ? addressOf(*nextSymbol++) : parsed.bits);
       return constant;
     });
     draft_.constants.bootstrapMethods = convert(file_.bootstrapMethods, [this](const ParsedBootstrapMethod& parsed) {
