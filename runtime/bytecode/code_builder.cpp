@@ -220,17 +220,24 @@ RegisterCode CodeBuilder::layOut(uint16_t exceptionSlot) {
 }
 
 const RegisterCode& CodeBuilder::install(const RegisterCode& code, Arena& arena) const {
-  RegisterCode& copy = *arena.make<RegisterCode>(code);
+  // Field by field, since stale bytes in the padding would look like pointers out of the arena.
+  RegisterCode& copy = *arena.make<RegisterCode>();
+  copy.method = code.method;
+  copy.slotCount = code.slotCount;
+  copy.exceptionSlot = code.exceptionSlot;
   copy.instructions = arena.copy(code.instructions);
   copy.operands = copyUnlessEmpty(arena, code.operands);
   copy.constants = copyUnlessEmpty(arena, code.constants);
   copy.handlers = copyUnlessEmpty(arena, code.handlers);
 
-  const std::span<SwitchTable> switches = copyUnlessEmpty(arena, code.switches);
-  for (SwitchTable& table : switches) {
-    table.cases = copyUnlessEmpty(arena, table.cases);
+  if (!code.switches.empty()) {
+    const std::span<SwitchTable> switches = arena.makeArray<SwitchTable>(code.switches.size());
+    for (size_t index = 0; index < switches.size(); index++) {
+      switches[index].cases = copyUnlessEmpty(arena, code.switches[index].cases);
+      switches[index].defaultTarget = code.switches[index].defaultTarget;
+    }
+    copy.switches = switches;
   }
-  copy.switches = switches;
 
   if (!siteKinds_.empty()) {
     copy.sites = arena.makeArray<CallSite>(siteKinds_.size());
