@@ -9,6 +9,7 @@
 #include "runtime/linker/modules.h"
 #include "runtime/linker/resolution.h"
 #include "runtime/linker/throwing.h"
+#include "runtime/model/descriptor.h"
 
 namespace shunt {
 namespace {
@@ -39,6 +40,29 @@ Class* nestHostIfKnown(Class& klass) {
   }
   return klass.nestHost.setOnce(arePackageMates(*claimed, klass) && listsAsNestMember(*claimed, klass) ? claimed
                                                                                                        : &klass);
+}
+
+// Why a class is not in the nest that it claims; empty if it is.
+std::string explainNest(const Class& klass) {
+  const uint16_t index = klass.declaration.nestHostIndex;
+  if (index == 0 || klass.isHidden || klass.nestHost.get() != &klass) {
+    return {};
+  }
+  const Class* claimed = resolvedClassOrNull(klass, index);
+  if (claimed == nullptr) {
+    return fmt::format(", (Nest host resolution of {} with host {} failed)", klass.externalName(),
+                       dottedName(klass.constants.classNameAt(index)->view()));
+  }
+  return fmt::format(", (Type {} (loader: {}) is not a nest member of type {} (loader: {}): {})", klass.externalName(),
+                     describeLoader(*klass.loader), claimed->externalName(), describeLoader(*claimed->loader),
+                     arePackageMates(klass, *claimed) ? "current type is not listed as a nest member"
+                                                      : "types are in different packages");
+}
+
+// What ends the message about a member that may not be accessed.
+std::string explainDenial(const Class& accessor, const Class& holder, AccessFlags access) {
+  const std::string nests = access.isPrivate() ? explainNest(accessor) + explainNest(holder) : "";
+  return fmt::format("({}){}", describeModules(accessor, holder), nests);
 }
 
 const char* restrictionOf(AccessFlags access) {
@@ -113,19 +137,19 @@ MemberReference referenceTo(Class& referenced, const Method& method) {
 
 void checkFieldAccess(Thread& thread, Class& accessor, Class& referenced, const Field& field) {
   if (!canAccessMember(thread, accessor, referenceTo(referenced, field))) {
-    throwNew(
-        thread, kIllegalAccessError,
-        fmt::format("class {} tried to access {}field {}.{} ({})", accessor.externalName(), restrictionOf(field.access),
-                    field.holder->externalName(), field.name->view(), describeModules(accessor, *field.holder)));
+    throwNew(thread, kIllegalAccessError,
+             fmt::format("class {} tried to access {}field {}.{} {}", accessor.externalName(),
+                         restrictionOf(field.access), field.holder->externalName(), field.name->view(),
+                         explainDenial(accessor, *field.holder, field.access)));
   }
 }
 
 void checkMethodAccess(Thread& thread, Class& accessor, Class& referenced, const Method& method) {
   if (!canAccessMember(thread, accessor, referenceTo(referenced, method))) {
     throwNew(thread, kIllegalAccessError,
-             fmt::format("class {} tried to access {}{}method '{}' ({})", accessor.externalName(),
+             fmt::format("class {} tried to access {}{}method '{}' {}", accessor.externalName(),
                          method.access.isAbstract() ? "abstract " : "", restrictionOf(method.access),
-                         method.externalName(), describeModules(accessor, *method.holder)));
+                         method.externalName(), explainDenial(accessor, *method.holder, method.access)));
   }
 }
 

@@ -54,7 +54,7 @@ const Symbol* chooseName(Thread& thread, const Loader& loader, const ClassDefini
                          const ClassFile& file) {
   const std::string_view name = definition.expectedName.empty() ? file.name : definition.expectedName;
   if (!definition.isHidden && name != file.name) {
-    throwNew(thread, kNoClassDefFoundError, fmt::format("{} (wrong name: {})", file.name, name));
+    throwNew(thread, kNoClassDefFoundError, fmt::format("{} (wrong name: {})", name, file.name));
   }
   if (name.starts_with("java/") && !isPrivileged(loader)) {
     throwNew(thread, "java/lang/SecurityException", "Prohibited package name: " + dottedName(packageNameOf(name)));
@@ -64,9 +64,12 @@ const Symbol* chooseName(Thread& thread, const Loader& loader, const ClassDefini
 
 [[noreturn]] void throwDuplicate(Thread& thread, const Loader& loader, const Class& earlier) {
   const char* klass = earlier.access.isAbstract() ? "abstract class" : "class";
+  const bool isBuiltIn = isPrivileged(loader) || isApplicationLoader(loader);
+  const std::string parent = isBuiltIn ? "" : ", parent loader " + describeLoader(parentOf(loader));
   throwNew(thread, kLinkageError,
-           fmt::format("loader {} attempted duplicate {} definition for {}. ({})", describeLoader(loader),
-                       earlier.isInterface() ? "interface" : klass, earlier.externalName(), describeModule(earlier)));
+           fmt::format("loader {} attempted duplicate {} definition for {}. ({}{})", describeLoader(loader),
+                       earlier.isInterface() ? "interface" : klass, earlier.externalName(), describeModule(earlier),
+                       parent));
 }
 
 void reportLoaded(const Class& klass, std::string_view source) {

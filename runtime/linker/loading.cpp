@@ -88,6 +88,14 @@ bool isPlatformLoader(const Loader& loader) {
   return isInstanceOfBootClass(loader, "jdk/internal/loader/ClassLoaders$PlatformClassLoader");
 }
 
+Loader& parentOf(const Loader& loader) {
+  return loaderOf(loaderParent.objectOf(loader.object()));
+}
+
+bool isApplicationLoader(const Loader& loader) {
+  return isInstanceOfBootClass(loader, "jdk/internal/loader/ClassLoaders$AppClassLoader");
+}
+
 bool isReflectionLoader(const Loader& loader) {
   return isInstanceOfBootClass(loader, "jdk/internal/reflect/DelegatingClassLoader");
 }
@@ -104,7 +112,7 @@ Class* findClass(Thread& thread, Loader& loader, std::string_view name) {
   }
   // An accessor must see the classes that its target sees, even those which the target's loader would not hand out.
   if (isReflectionLoader(loader)) {
-    return findClass(thread, loaderOf(loaderParent.objectOf(loader.object())), name);
+    return findClass(thread, parentOf(loader), name);
   }
   return askLoader(thread, loader, name);
 }

@@ -105,8 +105,15 @@ TEST_F(Linkage, AFinalMethodCannotBeOverridden) {
 TEST_F(Linkage, NamesAreGuarded) {
   EXPECT_EQ(errorOfDefining(sketch("java/lang/Mine")),
             "java.lang.SecurityException: Prohibited package name: java.lang");
+  const Buffer bytes = sketch("Actual").bytes();
+  ClassDefinition misnamed;
+  misnamed.bytes = bytes;
+  misnamed.expectedName = "Expected";
+  EXPECT_EQ(vm.thrownBy([&] { defineClass(vm.thread(), loader, misnamed); }),
+            "java.lang.NoClassDefFoundError: Expected (wrong name: Actual)");
   define(sketch("Twice"));
   EXPECT_THAT(errorOfDefining(sketch("Twice")), HasSubstr("attempted duplicate class definition for Twice."));
+  EXPECT_THAT(errorOfDefining(sketch("Twice")), HasSubstr(", parent loader 'bootstrap')"));
 }
 
 TEST_F(Linkage, AHiddenClassIsKnownOnlyToItself) {
