@@ -4,18 +4,12 @@
 
 #include "interp/arithmetic.h"
 #include "interp/runtime_call.h"
-#include "runtime/dispatch/subtype.h"
 #include "runtime/heap/heap.h"
 #include "runtime/heap/monitors.h"
 #include "runtime/linker/objects.h"
 
 namespace shunt::interp {
 namespace {
-
-// Where a step names a class or a cell, `data` is its address.
-SHUNT_ACTION Class& namedClass(const State& state) {
-  return *pointerAt<Class>(state.step->data);
-}
 
 SHUNT_ACTION StepHandler loadCell(State& state) {
   return produce(state, *pointerAt<Ref>(state.step->data));
@@ -60,52 +54,6 @@ SHUNT_ACTION StepHandler allocateArray(State& state) {
   array->length = length;
   publishObject();
   return produce(state, encode(array));
-}
-
-StepHandler registerFinalizerSlowly(State& state) {
-  Object* object = operandValue(state, 0).asObject();
-  const bool done = callRuntime(state, [&](Thread& thread) { registerFinalizer(thread, Handle(thread, object)); });
-  return done ? kNextStep : unwind(state);
-}
-
-template <typename In>
-SHUNT_ACTION StepHandler checkForFinalizer(State& state) {
-  const Ref object = In::template read<Ref, 0>(state);
-  if (object == Ref::Null) [[unlikely]] {
-    return slowPath<failNullCheck>;
-  }
-  if (decode(object)->klass().hasFinalizer) [[unlikely]] {
-    return slowPath<registerFinalizerSlowly>;
-  }
-  return kNextStep;
-}
-
-StepHandler failCast(State& state) {
-  savePosition(state);
-  raiseClassCast(*state.thread, operandValue(state, 0).asObject()->klass(), namedClass(state));
-  return unwind(state);
-}
-
-// Only the test against an array class needs a call, so the other handlers are compiled without it.
-template <bool IsArray>
-SHUNT_ACTION bool isInstance(Ref object, const Class& wanted) {
-  __builtin_assume((wanted.component != nullptr) == IsArray);
-  return isSubtype(decode(object)->klass(), wanted);
-}
-
-template <bool IsArray, typename In>
-SHUNT_ACTION StepHandler checkCast(State& state) {
-  const Ref object = In::template read<Ref, 0>(state);
-  if (object != Ref::Null && !isInstance<IsArray>(object, namedClass(state))) [[unlikely]] {
-    return slowPath<failCast>;
-  }
-  return kNextStep;
-}
-
-template <bool IsArray, typename In>
-SHUNT_ACTION StepHandler instanceOf(State& state) {
-  const Ref object = In::template read<Ref, 0>(state);
-  return produce(state, object != Ref::Null && isInstance<IsArray>(object, namedClass(state)));
 }
 
 StepHandler enterMonitorSlowly(State& state) {
@@ -162,6 +110,18 @@ StepHandler typeTestHandler(Operation operation, const Class& wanted, const Sour
 }
 
 }  // namespace
+
+StepHandler registerFinalizerSlowly(State& state) {
+  Object* object = operandValue(state, 0).asObject();
+  const bool done = callRuntime(state, [&](Thread& thread) { registerFinalizer(thread, Handle(thread, object)); });
+  return done ? kNextStep : unwind(state);
+}
+
+StepHandler failCast(State& state) {
+  savePosition(state);
+  raiseClassCast(*state.thread, operandValue(state, 0).asObject()->klass(), namedClass(state));
+  return unwind(state);
+}
 
 StepHandler objectHandler(Operation operation, const Sources& sources) {
   return withSources<1>(sources, [&]<typename In>() -> StepHandler {

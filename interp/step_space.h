@@ -19,8 +19,9 @@ struct Origin {
   uint32_t bodyAddress;  // 0 for the steps that belong to no method
   uint32_t index;        // of the instruction
   Sources sources;
-  uint8_t leadsFusion = 0;  // see fusion.h
-  uint8_t followsFusion = 0;
+  // The step's row and column in the table of fused handlers; 0 if it has none.
+  Published<uint8_t> fusionRow{};
+  Published<uint8_t> fusionColumn{};
 
   const Body& body() const { return *pointerAt<Body>(bodyAddress); }
   const RegisterCode& code() const { return *body().code; }
