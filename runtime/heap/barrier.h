@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -17,8 +18,10 @@ inline uint8_t& cardOf(const void* address) {
   return *pointerAt<uint8_t>(kCardTableRange.begin + (addressOf(address) >> kCardShift));
 }
 
+// Every store of a reference into the heap is a release, in all tiers. Whoever reads the reference, even in a race,
+// then sees the final fields of the object and all that they led to; so constructors end in no barrier.
 inline void storeReference(Ref& field, Ref value) {
-  field = value;
+  std::atomic_ref(field).store(value, std::memory_order_release);
   cardOf(&field) = kDirtyCard;
 }
 

@@ -89,6 +89,7 @@ std::byte* elementAddress(Object* array, int32_t index, BasicType type) {
 
 // Vectorized loops, since memmove may copy bytewise and so show another thread half a reference.
 [[clang::no_builtin]] void copyReferences(Ref* target, const Ref* source, size_t count) {
+  std::atomic_thread_fence(std::memory_order_release);
   if (addressOf(target) - addressOf(source) >= count * sizeof(Ref)) {
     for (size_t i = 0; i < count; i++) {
       target[i] = source[i];

@@ -49,6 +49,9 @@ T get(Thread& /*thread*/, Unsafe /*unsafe*/, Object* base, int64_t offset) {
 
 template <typename T>
 void put(Thread& /*thread*/, Unsafe /*unsafe*/, Object* base, int64_t offset, T value) {
+  if constexpr (std::is_same_v<T, Ref>) {
+    std::atomic_thread_fence(std::memory_order_release);
+  }
   std::memcpy(locate<void>(base, offset), &value, sizeof(value));
   afterStore<T>(base, offset);
 }

@@ -38,7 +38,9 @@ void releasePages(AddressRange range) {
 }
 
 void preferHugePages(AddressRange range) {
-  madvise(pointerAt<void>(range.begin), range.size, MADV_HUGEPAGE);
+  // With pages of 16 or 64 KiB, a huge page has 32 or 512 MiB: too much to pay for one touch.
+  constexpr size_t kSmallPageSize = 4 * kKiB;
+  madvise(pointerAt<void>(range.begin), range.size, pageSize() == kSmallPageSize ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }
 
 }  // namespace shunt

@@ -9,6 +9,7 @@ Object* baseOf(Thread& thread, jobject target, const Field& field) {
   return field.access.isStatic() ? field.holder->mirror() : requireObject(thread, target);
 }
 
+// Keeps a volatile load after an earlier volatile store, whichever of the two JNI makes.
 void orderIfVolatile(const Field& field) {
   if (field.access.isVolatile()) {
     std::atomic_thread_fence(std::memory_order_seq_cst);
@@ -19,6 +20,7 @@ template <typename T, typename Target>
 T getField(JNIEnv* env, Target target, jfieldID id) {
   return enterVm<T>(env, [&](Thread& thread) {
     const Field& field = fieldOf(id);
+    orderIfVolatile(field);
     const Slot value = loadValue(baseOf(thread, target, field), field.offset, field.type);
     std::atomic_thread_fence(std::memory_order_acquire);
     return fromSlot<T>(value);
