@@ -5,6 +5,7 @@ option(SHUNT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitize
 option(SHUNT_JIT "Link the JIT into the VM" OFF)
 
 include(cmake/compiler.cmake)
+include(cmake/emulator.cmake)
 include(cmake/jdk.cmake)
 
 # Static, so that starting the VM loads no further shared library.
@@ -59,7 +60,7 @@ add_library(project_paths INTERFACE)
 target_compile_definitions(project_paths INTERFACE
   SHUNT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   SHUNT_BUILD_DIR="${PROJECT_BINARY_DIR}"
-  SHUNT_LAUNCHER="${PROJECT_BINARY_DIR}/bin/shunt"
+  SHUNT_LAUNCHER="${SHUNT_LAUNCHER}"
   SHUNT_JDK="${SHUNT_JDK}"
   SHUNT_HOST_JDK="${HOST_JDK}")
 

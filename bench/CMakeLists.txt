@@ -8,7 +8,7 @@ file(GLOB kernels CONFIGURE_DEPENDS java/*.java)
 add_custom_command(
   OUTPUT classes.stamp
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${classes}
-  COMMAND ${HOST_JDK}/bin/javac -Xlint:all -Werror -d ${classes} ${kernels}
+  COMMAND ${JAVAC} -Xlint:all -Werror -d ${classes} ${kernels}
   COMMAND ${CMAKE_COMMAND} -E touch classes.stamp
   DEPENDS ${kernels}
   COMMENT "Compiling the benchmark kernels"

@@ -13,7 +13,7 @@ function(add_java_classes folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.java)
   add_custom_command(OUTPUT ${folder}.stamp DEPENDS ${sources} COMMENT "Compiling tests/${folder}"
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
-    COMMAND ${HOST_JDK}/bin/javac -J-XX:TieredStopAtLevel=1 -g -parameters -XDignore.symbol.file -encoding UTF-8 -d ${folder} ${sources}
+    COMMAND ${JAVAC} -J-XX:TieredStopAtLevel=1 -g -parameters -XDignore.symbol.file -encoding UTF-8 -d ${folder} ${sources}
     COMMAND ${CMAKE_COMMAND} -E touch ${folder}.stamp)
   add_custom_target(${folder}_classes DEPENDS ${folder}.stamp)
 endfunction()
@@ -28,6 +28,7 @@ target_precompile_headers(harness REUSE_FROM test_headers)
 target_compile_definitions(harness PUBLIC
   SHUNT_TEST_CLASSES="${CMAKE_CURRENT_BINARY_DIR}/java"
   SHUNT_PROGRAM_CLASSES="${CMAKE_CURRENT_BINARY_DIR}/programs")
+target_compile_definitions(harness PRIVATE SHUNT_EMULATOR="${CMAKE_CROSSCOMPILING_EMULATOR}")
 add_dependencies(harness java_classes programs_classes)
 
 file(GLOB components CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)

@@ -17,6 +17,10 @@ namespace {
 
 constexpr int kSignalStatusBase = 128;
 
+// Empty unless this is a cross build.
+constexpr std::string_view kEmulator = SHUNT_EMULATOR;
+constexpr const char* kSecondsAllowed = kEmulator.empty() ? "120" : "1200";
+
 // A file in memory. Unlike a pipe it never fills, so the child cannot block on it.
 class Capture {
  public:
@@ -87,12 +91,16 @@ std::string readFile(const std::string& path) {
 Outcome runCommand(const std::vector<std::string>& command) {
   const Capture output;
   const Capture errors;
-  const pid_t child = spawn(joined({"timeout", "--kill-after=5", "120"}, command), output, errors);
+  const pid_t child = spawn(joined({"timeout", "--kill-after=5", kSecondsAllowed}, command), output, errors);
   int status = 0;
   waitpid(child, &status, 0);
   return {.status = WIFSIGNALED(status) ? kSignalStatusBase + WTERMSIG(status) : WEXITSTATUS(status),
           .output = output.text(),
           .errors = errors.text()};
+}
+
+Outcome runBuiltProgram(const std::vector<std::string>& command) {
+  return runCommand(kEmulator.empty() ? command : joined({std::string(kEmulator)}, command));
 }
 
 Outcome runShunt(const std::vector<std::string>& arguments) {

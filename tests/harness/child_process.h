@@ -19,8 +19,11 @@ struct Outcome {
 // Throws std::runtime_error if it cannot.
 std::string readFile(const std::string& path);
 
-// Runs a program to its end, for two minutes at most.
+// Runs a program to its end, for two minutes at most; in a cross build, for twenty.
 Outcome runCommand(const std::vector<std::string>& command);
+
+// The same for a program of the CPU that the tests are built for.
+Outcome runBuiltProgram(const std::vector<std::string>& command);
 
 // Runs build/bin/shunt. The class path is tests/java and tests/programs, unless the arguments name another.
 Outcome runShunt(const std::vector<std::string>& arguments);

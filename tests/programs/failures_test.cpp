@@ -74,8 +74,8 @@ TEST_F(BadFiles, MissingJar) {
 }
 
 TEST_F(BadFiles, LauncherWithoutAJdk) {
-  std::filesystem::copy(SHUNT_LAUNCHER, pathOf("bin/shunt"));
-  expectRefusal(harness::runCommand({pathOf("bin/shunt"), "Hello"}), "needs JDK 17");
+  std::filesystem::copy(SHUNT_BUILD_DIR "/bin/shunt", pathOf("bin/shunt"));
+  expectRefusal(harness::runBuiltProgram({pathOf("bin/shunt"), "Hello"}), "needs JDK 17");
 }
 
 TEST(BadCommandLine, MissingMainClass) {
