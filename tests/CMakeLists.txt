@@ -43,3 +43,13 @@ foreach(component ${components})
   add_dependencies(${component}_tests shunt)
   gtest_discover_tests(${component}_tests TEST_PREFIX ${component}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endforeach()
+
+add_java_classes(differential)
+add_dependencies(harness differential_classes)
+configure_file(differential/compare.in compare @ONLY)
+add_test(NAME differential.GeneratedProgramsAgree COMMAND ${CMAKE_CURRENT_BINARY_DIR}/compare --programs 60)
+# Shorter stack traces are a real difference from the stock java.
+add_test(NAME differential.ADifferenceIsReported
+  COMMAND ${CMAKE_CURRENT_BINARY_DIR}/compare --programs 10 --mode interpreter --flags -XX:MaxJavaStackTraceDepth=1)
+set_tests_properties(differential.ADifferenceIsReported PROPERTIES
+  PASS_REGULAR_EXPRESSION "MISMATCH: seed [0-9]+, mode interpreter: computed")

@@ -1,0 +1,33 @@
+package differential;
+
+import java.util.List;
+
+/**
+ * A way to run the programs.
+ *
+ * @param evidence rows of -XX:+PrintStatistics that must grow with the programs, or the mode tests nothing
+ */
+record Mode(String name, String options, List<String> evidence) {
+    /** The oracle. HotSpot's compilers drop some messages and stack traces, so it interprets. */
+    static final Mode STOCK = new Mode("stock", "-Xint -XX:+UseSerialGC", List.of());
+
+    /** Thresholds that a program crosses well before the middle of its rounds. */
+    private static final String EAGER = "-Xbatch -XX:BaselineCallThreshold=4 -XX:BaselineLoopThreshold=30";
+    private static final String BASELINE = "baseline compilations";
+    private static final String OSR = "on-stack replacements";
+
+    static final List<Mode> SHUNT = List.of(
+            new Mode("interpreter", "-Xint", List.of()),
+            new Mode("baseline", EAGER + " -XX:TieredStopAtLevel=1", List.of(BASELINE, OSR)),
+            new Mode("tiered", EAGER + " -XX:+VerifyIR", List.of(BASELINE, OSR)),
+            new Mode("xcomp", "-Xcomp", List.of(BASELINE)),
+            new Mode("stress-gc", EAGER + " -XX:+StressGC", List.of(BASELINE, "young collections")));
+
+    static Mode named(String name) {
+        return SHUNT.stream()
+                .filter(mode -> mode.name.equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "no mode is called " + name + "; there are " + SHUNT.stream().map(Mode::name).toList()));
+    }
+}
