@@ -7,6 +7,7 @@
 #include "runtime/heap/live_map.h"
 #include "runtime/heap/object_layout.h"
 #include "runtime/heap/root_scan.h"
+#include "runtime/heap/work_list.h"
 
 // Marks, works out from the marks where everything goes, then updates and moves the objects in one pass.
 namespace shunt {
@@ -55,8 +56,7 @@ class FullCollector final : public Tracer {
   [[gnu::always_inline]] void mark(Ref ref) {
     if (ref != Ref::Null && !live_.isMarked(ref)) {
       live_.markStart(ref);
-      __builtin_prefetch(decode(ref));
-      unscanned_.push_back(ref);
+      unscanned_.push(ref);
     }
   }
 
@@ -68,9 +68,8 @@ class FullCollector final : public Tracer {
   }
 
   void scanMarked() {
-    while (!unscanned_.empty()) {
-      const Ref ref = unscanned_.back();
-      unscanned_.pop_back();
+    while (!unscanned_.isEmpty()) {
+      const Ref ref = unscanned_.pop();
       Object* object = decode(ref);
       const Class& klass = object->klass();
       live_.markExtent(ref, sizeOfObject(object, klass));
@@ -154,7 +153,7 @@ class FullCollector final : public Tracer {
 
   LiveMap live_{generations.reserved()};
   std::vector<Root> roots_;
-  std::vector<Ref> unscanned_;
+  WorkList<Ref> unscanned_;
   ReferenceProcessor references_;
   Ref firstMoving_ = Ref::Null;  // all below it lives, and stays where it is
   uintptr_t destination_ = generations.old.begin();

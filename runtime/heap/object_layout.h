@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <span>
 
 #include "runtime/heap/heap.h"
@@ -17,10 +16,6 @@ inline size_t sizeOfObject(Object* object, const Class& klass) {
   }
   const uint32_t elementSize = klass.shape == Shape::ReferenceArray ? sizeof(Ref) : sizeOf(klass.elementType);
   return arraySize(elementSize, asArray(object)->length);
-}
-
-inline bool holdsReferences(const Class& klass) {
-  return !klass.referenceOffsets.empty() || klass.shape == Shape::ReferenceArray;
 }
 
 // The references that lie side by side: an array's elements, or the static fields in a mirror.
@@ -40,7 +35,7 @@ template <typename FieldVisitor, typename ReferenceVisitor>
 [[gnu::always_inline]] inline void forEachField(Object* object, const Class& klass, FieldVisitor visitField,
                                                 ReferenceVisitor visitReference) {
   for (const uint32_t offset : klass.referenceOffsets) {
-    visitField(object->at<Ref>(offset));
+    [[clang::always_inline]] visitField(object->at<Ref>(offset));
   }
   if (klass.shape == Shape::Instance) [[likely]] {
     return;
@@ -49,7 +44,7 @@ template <typename FieldVisitor, typename ReferenceVisitor>
     visitReference(object);
   }
   for (Ref& field : referenceRun(object, klass)) {
-    visitField(field);
+    [[clang::always_inline]] visitField(field);
   }
 }
 

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cstring>
-#include <vector>
 
 #include "runtime/heap/collectors.h"
 #include "runtime/heap/generations.h"
 #include "runtime/heap/object_layout.h"
 #include "runtime/heap/root_scan.h"
+#include "runtime/heap/work_list.h"
 
 // A copied object's mark word says kForwarded, and its class word is the reference to the copy.
 // Between collections, every old field that refers to a young object lies on a dirty card.
@@ -54,14 +54,13 @@ class YoungCollector final : public Tracer {
   }
 
   void collect() {
-    // Cards come first: scanning a promoted object may dirty the last of them.
     scanDirtyCards();
     forEachStrongRoot([this](Ref& root) {
       if (isCondemned(root)) {
         root = evacuate(root);
       }
     });
-    scanCopies();
+    drain();
     references_.process(*this);
 
     const auto survives = [this](Ref& cell) { return followIfCopied(cell); };
@@ -77,8 +76,8 @@ class YoungCollector final : public Tracer {
   }
 
   void retain(Ref& field) override {
-    updateField(field);
-    scanCopies();
+    schedule(field);
+    drain();
   }
 
  private:
@@ -103,6 +102,7 @@ class YoungCollector final : public Tracer {
     }
   }
 
+  // Copies the object unless that has been done, and schedules the fields of the copy.
   [[gnu::always_inline]] Ref evacuate(Ref ref) {
     Object* object = decode(ref);
     if (isCopied(object)) {
@@ -124,34 +124,35 @@ class YoungCollector final : public Tracer {
     auto* copy = pointerAt<Object>(address);
     copy->markWord = markWord;
     *object = {.markWord = mark::kForwarded, .classWord = static_cast<uint32_t>(encode(copy))};
-    if (holdsReferences(klass)) {
-      unscanned_.push_back(encode(copy));
-    }
+    forEachField(
+        copy, klass, [this](Ref& field) { schedule(field); },
+        [this](Object* reference) { scheduleReferent(reference); });
     return encode(copy);
   }
 
-  [[gnu::always_inline]] void updateField(Ref& field) {
+  // Each field comes here once at most.
+  [[gnu::always_inline]] void schedule(Ref& field) {
     if (isCondemned(field)) {
-      field = evacuate(field);
-      rememberIfYoung(field);
+      work_.push(&field);
     }
   }
 
-  [[gnu::noinline]] void updateReferent(Object* reference) {
+  [[gnu::noinline]] void scheduleReferent(Object* reference) {
     Ref& referent = referenceReferent.of<Ref>(reference);
     if (isCondemned(referent) && !references_.discover(reference)) {
-      updateField(referent);
+      work_.push(&referent);
     }
   }
 
-  // Newest first, which keeps an object near what it refers to.
-  void scanCopies() {
-    while (!unscanned_.empty()) {
-      Object* object = decode(unscanned_.back());
-      unscanned_.pop_back();
-      forEachField(
-          object, object->klass(), [this](Ref& field) { updateField(field); },
-          [this](Object* reference) { updateReferent(reference); });
+  [[gnu::always_inline]] void updateNextField() {
+    Ref& field = *work_.pop();
+    field = evacuate(field);
+    rememberIfYoung(field);
+  }
+
+  [[gnu::noinline]] void drain() {
+    while (!work_.isEmpty()) {
+      updateNextField();
     }
   }
 
@@ -159,12 +160,16 @@ class YoungCollector final : public Tracer {
     const Space& old = generations.old;
     uint8_t* const first = &cardOf(pointerAt<void>(old.begin()));
     uint8_t* const end = first + (alignUp(old.used(), kCardSize) >> kCardShift);
-    for (uint8_t* card = findDirtyCard(first, end); card != end; card = findDirtyCard(card, end)) {
-      uint8_t* const clean = std::find(card, end, 0);
-      std::fill(card, clean, 0);
+    for (uint8_t* card = findDirtyCard(first, end); card != end; card = findDirtyCard(card + 1, end)) {
       const uintptr_t begin = old.begin() + ((card - first) << kCardShift);
-      scanOldRange({.begin = begin, .size = std::min<size_t>((clean - card) << kCardShift, old.top() - begin)});
-      card = clean;
+      // A card that is only partly filled stays dirty, since this collection may have promoted objects into it.
+      if (begin + kCardSize <= old.top()) {
+        *card = 0;
+      }
+      scanOldRange({.begin = begin, .size = std::min(kCardSize, old.top() - begin)});
+      while (work_.hasBacklog()) {
+        updateNextField();
+      }
     }
   }
 
@@ -180,16 +185,16 @@ class YoungCollector final : public Tracer {
     const Class& klass = object->klass();
     for (const uint32_t offset : klass.referenceOffsets) {
       if (range.contains(addressOf(object) + offset)) {
-        updateField(object->at<Ref>(offset));
+        schedule(object->at<Ref>(offset));
       }
     }
     if (klass.shape == Shape::Reference && range.contains(addressOf(object) + referenceReferent.offset())) {
-      updateReferent(object);
+      scheduleReferent(object);
     }
     const std::span<Ref> run = referenceRun(object, klass);
     const uintptr_t end = std::min(addressOf(run.data()) + run.size_bytes(), range.end());
     for (uintptr_t field = std::max(addressOf(run.data()), range.begin); field < end; field += sizeof(Ref)) {
-      updateField(*pointerAt<Ref>(field));
+      schedule(*pointerAt<Ref>(field));
     }
   }
 
@@ -211,7 +216,7 @@ class YoungCollector final : public Tracer {
   uintptr_t survivorTop_ = generations.emptySurvivors().begin();
   uintptr_t survivorLimit_ = generations.emptySurvivors().limit();
   uintptr_t oldTop_ = generations.old.top();
-  std::vector<Ref> unscanned_;
+  WorkList<Ref*> work_;
   ReferenceProcessor references_;
 };
 
