@@ -51,11 +51,6 @@ SHUNT_EXPORT void JVM_ResumeThread(JNIEnv* env, jobject /*javaThread*/) {
   refuse(env, "JVM_ResumeThread");
 }
 
-// Early updates of JDK 17 ask this; later ones read Thread.eetop themselves.
-SHUNT_EXPORT jboolean JVM_IsThreadAlive(JNIEnv* env, jobject javaThread) {
-  return enterVm<jboolean>(env, [&](Thread&) { return threadOfJavaThread(objectOf(javaThread)) != nullptr; });
-}
-
 // The priority is only recorded: Linux lets an ordinary process lower one but never raise it again.
 SHUNT_EXPORT void JVM_SetThreadPriority(JNIEnv* env, jobject javaThread, jint priority) {
   static constinit KnownField threadPriority{"java/lang/Thread", "priority", "I"};

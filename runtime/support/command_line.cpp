@@ -26,11 +26,12 @@ struct SizeLimits {
   size_t greatest;
 };
 
-constexpr SizeLimits kMaxHeapLimits{.what = "maximum heap size", .least = 2 * kMiB, .greatest = kHeapRange.size};
-constexpr SizeLimits kInitialHeapLimits{.what = "initial heap size", .least = 0, .greatest = kHeapRange.size};
+// The heap knows how large it can be, and says so itself.
+constexpr size_t kAnySize = std::numeric_limits<int64_t>::max();
+constexpr SizeLimits kMaxHeapLimits{.what = "maximum heap size", .least = 2 * kMiB, .greatest = kAnySize};
+constexpr SizeLimits kInitialHeapLimits{.what = "initial heap size", .least = 0, .greatest = kAnySize};
 constexpr SizeLimits kStackLimits{.what = "thread stack size", .least = 136 * kKiB, .greatest = kGiB};
-constexpr SizeLimits kDirectMemoryLimits{
-    .what = "direct memory size", .least = 0, .greatest = std::numeric_limits<int64_t>::max()};
+constexpr SizeLimits kDirectMemoryLimits{.what = "direct memory size", .least = 0, .greatest = kAnySize};
 
 // The class library reads these as properties. One that ends in '.' may repeat, and is numbered from 0.
 struct ModuleOption {

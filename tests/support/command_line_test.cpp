@@ -68,26 +68,10 @@ TEST(CommandLine, ReadsSizes) {
 }
 
 TEST(CommandLine, RefusalsNameTheOption) {
-  for (const char* argument : {"-Xmx",
-                               "-Xmx12q",
-                               "-Xmx-1",
-                               "-Xmx1k",
-                               "-Xmx1t",
-                               "-Xmx18014398509481985g",
-                               "-Xss1k",
-                               "-Xshare:on",
-                               "-eager",
-                               "--bogus",
-                               "--patch-module=m",
-                               "-XX:",
-                               "-XX:+Bogus",
-                               "-XX:Inline=true",
-                               "-XX:+Inline=1",
-                               "-XX:+InlineCacheSize",
-                               "-XX:InlineCacheSize=0",
-                               "-XX:InlineCacheSize=65",
-                               "-XX:InlineCacheSize=4x",
-                               "-XX:Dispatch=fast"}) {
+  for (const char* argument :
+       {"-Xmx", "-Xmx12q", "-Xmx-1", "-Xmx1k", "-Xmx18014398509481985g", "-Xss1k", "-Xshare:on", "-eager", "--bogus",
+        "--patch-module=m", "-XX:", "-XX:+Bogus", "-XX:Inline=true", "-XX:+Inline=1", "-XX:+InlineCacheSize",
+        "-XX:InlineCacheSize=0", "-XX:InlineCacheSize=65", "-XX:InlineCacheSize=4x", "-XX:Dispatch=fast"}) {
     EXPECT_THAT(refusal({argument}), HasSubstr(argument));
   }
   EXPECT_THAT(refusal({"-XX:ItableSearch"}), HasSubstr("linear|binary"));
