@@ -51,13 +51,23 @@ std::vector<const void*> findForeignPointers() {
   return found;
 }
 
-TEST(Metadata, PointsOnlyIntoArenasAndTheHeapAfterBoot) {
+class Metadata : public testing::Test {
+ protected:
+  void SetUp() override {
+    constexpr uintptr_t kSmallAddressSpace = uintptr_t{1} << 40;
+    if (addressOf(this) < kSmallAddressSpace) {
+      GTEST_SKIP() << "addresses are so short here, as under qemu, that a pair of ints can look like a pointer";
+    }
+  }
+};
+
+TEST_F(Metadata, PointsOnlyIntoArenasAndTheHeapAfterBoot) {
   const InVm vm;
   ASSERT_GT(Arena::usedRange().size, kMiB);
   EXPECT_THAT(findForeignPointers(), IsEmpty());
 }
 
-TEST(Metadata, TheScanFindsAPlantedPointer) {
+TEST_F(Metadata, TheScanFindsAPlantedPointer) {
   const InVm vm;
   const auto allocated = std::make_unique<int>();
   const void*& planted = *Arena::permanent().make<const void*>();
