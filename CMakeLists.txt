@@ -48,7 +48,7 @@ target_link_libraries(jvm PRIVATE vm)
 target_link_options(jvm PRIVATE LINKER:--version-script=${exports} ${SELF_CONTAINED_LINK_OPTIONS})
 set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${SHUNT_JDK}/lib/server LINK_DEPENDS ${exports})
 
-add_executable(launcher tools/launcher/main.cpp)
+add_executable(launcher tools/launcher/main.cpp tools/vm/sanitizer_options.cpp)
 target_link_options(launcher PRIVATE ${SELF_CONTAINED_LINK_OPTIONS})
 set_target_properties(launcher PROPERTIES OUTPUT_NAME shunt RUNTIME_OUTPUT_DIRECTORY bin)
 

@@ -78,16 +78,7 @@ class Solver {
   void findEdges() {
     for (const Instruction& instruction : code_.instructions) {
       const uint32_t index = code_.indexOf(instruction);
-      const auto addJump = [&](uint32_t target) { edges_.push_back({target, index, index + 1, false}); };
-      if (instruction.operation == Operation::Branch || instruction.operation == Operation::Jump) {
-        addJump(instruction.detail);
-      } else if (instruction.operation == Operation::Switch) {
-        const SwitchTable& table = code_.switches[instruction.detail];
-        addJump(table.defaultTarget);
-        for (const SwitchCase& switchCase : table.cases) {
-          addJump(switchCase.target);
-        }
-      }
+      code_.forEachTarget(instruction, [&](uint32_t target) { edges_.push_back({target, index, index + 1, false}); });
     }
     for (const Handler& handler : code_.handlers) {
       edges_.push_back({handler.target, handler.start, handler.end, true});

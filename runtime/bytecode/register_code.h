@@ -162,6 +162,19 @@ struct RegisterCode {
   uint32_t indexOf(const Instruction& instruction) const {
     return static_cast<uint32_t>(&instruction - instructions.data());
   }
+  // Where a Jump, a Branch or a Switch can go, other than by falling through.
+  template <typename Visitor>
+  void forEachTarget(const Instruction& instruction, Visitor visit) const {
+    if (instruction.operation == Operation::Jump || instruction.operation == Operation::Branch) {
+      visit(instruction.detail);
+    } else if (instruction.operation == Operation::Switch) {
+      const SwitchTable& table = switches[instruction.detail];
+      visit(table.defaultTarget);
+      for (const SwitchCase& each : table.cases) {
+        visit(each.target);
+      }
+    }
+  }
 };
 
 // One line for each instruction.

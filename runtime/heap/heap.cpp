@@ -1,9 +1,9 @@
 #include "runtime/heap/heap.h"
 
 #include <algorithm>
-#include <mutex>
 
 #include "runtime/heap/collection.h"
+#include "runtime/heap/critical_regions.h"
 #include "runtime/heap/generations.h"
 #include "runtime/heap/object_layout.h"
 #include "runtime/support/options.h"
@@ -23,8 +23,8 @@ constexpr size_t kLargestStressSpare = 64;
 bool isStressed = false;
 std::atomic<uint64_t> stressChances = 0;
 
-// Of the threads that find the heap full at once, one collects. Waited for only outside Java.
-std::mutex collectorMutex;
+// System.gc is only a request, and the thread in a critical region may be waiting for the one that makes it.
+constexpr std::chrono::seconds kExplicitPatience{1};
 
 size_t nextBufferSize(Thread& thread, size_t objectSize) {
   if (isStressed) {
@@ -44,17 +44,21 @@ uintptr_t allocateFromNewBuffer(Thread& thread, size_t size) {
   return buffer;
 }
 
+// Of the threads that find the heap full at once, one collects.
 uintptr_t allocateAfterCollecting(Thread& thread, size_t size) {
-  std::unique_lock lock(collectorMutex, std::defer_lock);
-  {
-    const OutsideJava outside(thread);
-    lock.lock();
-  }
+  const CollectionPermit permit(thread, std::nullopt);
   uintptr_t address = allocateWithoutCollecting(size);
-  if (address == 0) {
+  if (address == 0 && permit.isGranted()) {
     runAtSafepoint(thread, [&] { address = collectAndAllocate(size); });
   }
   return address;
+}
+
+void collectIfPermitted(Thread& thread, CollectionCause cause, std::chrono::milliseconds patience) {
+  const CollectionPermit permit(thread, patience);
+  if (permit.isGranted()) {
+    runAtSafepoint(thread, [cause] { collectUnforced(cause); });
+  }
 }
 
 // Marsaglia's xorshift, seeded by the thread's id so that a run can be repeated.
@@ -88,7 +92,7 @@ Object* allocateMemory(Thread& thread, size_t size) {
     return object;
   }
   if (isStressed && ++stressChances % options.stressInterval == 0) {
-    runAtSafepoint(thread, [] { collectUnforced(CollectionCause::Stress); });
+    collectIfPermitted(thread, CollectionCause::Stress, {});
   }
   uintptr_t address = size <= kLargestBuffered ? allocateFromNewBuffer(thread, size) : 0;
   if (address == 0) {
@@ -101,7 +105,7 @@ Object* allocateMemory(Thread& thread, size_t size) {
 }
 
 void collectFully(Thread& thread) {
-  runAtSafepoint(thread, [] { collectUnforced(CollectionCause::Explicit); });
+  collectIfPermitted(thread, CollectionCause::Explicit, kExplicitPatience);
 }
 
 int32_t identityHash(Thread& thread, Object* object) {

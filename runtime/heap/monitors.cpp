@@ -17,6 +17,9 @@ namespace {
 // About as long as it takes to put a thread to sleep and wake it.
 constexpr uint32_t kSpins = 100;
 
+// Spares a thread that ends a search of all monitors.
+thread_local size_t ownedMonitorCount = 0;
+
 bool isInflated(Object* object) {
   return (std::atomic_ref(object->markWord).load(std::memory_order_relaxed) & mark::kLockMask) == mark::kInflated;
 }
@@ -36,6 +39,7 @@ bool isOwner(const Thread& thread, const Monitor& monitor) {
 void setOwner(const Thread& thread, Monitor& monitor, uint64_t depth) {
   monitor.ownerId.store(thread.id, std::memory_order_relaxed);
   monitor.depth = depth;
+  ownedMonitorCount++;
 }
 
 // The object's monitor, which takes over whatever the thread's lock stack says about the object.
@@ -104,6 +108,7 @@ void release(Monitor& monitor) {
     woken = waiter.thread;
     waiter.isWoken = true;
   }
+  ownedMonitorCount--;
   monitor.ownerId.store(0, std::memory_order_relaxed);
   if (monitor.lockWord.exchange(Monitor::Free, std::memory_order_release) == Monitor::HeldWithSleepers) {
     futexWakeOne(monitor.lockWord);
@@ -201,6 +206,9 @@ WaitResult monitorWait(Thread& thread, Handle object, int64_t milliseconds) {
 void releaseAllMonitors(Thread& thread) {
   while (thread.locks.count != 0) {
     monitorExit(thread, decode(lockedBy(thread).back()));
+  }
+  if (ownedMonitorCount == 0) {
+    return;
   }
   for (Monitor* monitor : monitorsOwnedBy(thread)) {
     release(*monitor);

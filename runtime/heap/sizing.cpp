@@ -1,16 +1,13 @@
 #include "runtime/heap/sizing.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <cstdio>
-#include <cstdlib>
 #include <stdexcept>
 
 #include "runtime/heap/generations.h"
 #include "runtime/support/lazy_memory.h"
+#include "runtime/support/machine.h"
 
 namespace shunt {
 namespace {
@@ -26,23 +23,6 @@ constexpr uint32_t kCheapStreak = 16;
 // Eden outgrows this only along with the old space.
 constexpr size_t kModestEden = 32 * kMiB;
 constexpr size_t kLargestHeadroom = 64 * kMiB;
-
-// SIZE_MAX if the file is missing or says "max".
-size_t readLimit(const char* path) {
-  std::FILE* file = std::fopen(path, "re");
-  if (file == nullptr) {
-    return SIZE_MAX;
-  }
-  std::array<char, 32> line{};
-  const size_t limit = std::fgets(line.data(), line.size(), file) ? std::strtoull(line.data(), nullptr, 10) : 0;
-  std::fclose(file);
-  return limit == 0 ? SIZE_MAX : limit;
-}
-
-size_t availableMemory() {
-  return std::min({sysconf(_SC_PHYS_PAGES) * pageSize(), readLimit("/sys/fs/cgroup/memory.max"),
-                   readLimit("/sys/fs/cgroup/memory/memory.limit_in_bytes")});
-}
 
 size_t largestHeap() {
   const size_t youngReservation = Generations::reservationFor(kHeapRange.size) - kHeapRange.size;

@@ -9,9 +9,6 @@
 namespace shunt {
 namespace {
 
-constinit KnownField stringValue{"java/lang/String", "value", "[B"};
-constinit KnownField stringCoder{"java/lang/String", "coder", "B"};
-
 // Keyed by the hash of the contents, which no collection changes.
 using Table = std::unordered_multimap<size_t, Ref>;
 
@@ -21,14 +18,15 @@ Table youngStrings;
 Table oldStrings;
 
 std::string_view bytesOf(Object* string) {
-  const std::span<char> bytes = asArray(stringValue.objectOf(string))->elements<char>();
+  const std::span<char> bytes = asArray(known::stringValue.objectOf(string))->elements<char>();
   return {bytes.data(), bytes.size()};
 }
 
 Object* findEqual(const Table& table, size_t hash, Object* string) {
   for (auto [entry, end] = table.equal_range(hash); entry != end; ++entry) {
     Object* candidate = decode(entry->second);
-    if (stringCoder.of<int8_t>(candidate) == stringCoder.of<int8_t>(string) && bytesOf(candidate) == bytesOf(string)) {
+    if (known::stringCoder.of<int8_t>(candidate) == known::stringCoder.of<int8_t>(string) &&
+        bytesOf(candidate) == bytesOf(string)) {
       return candidate;
     }
   }

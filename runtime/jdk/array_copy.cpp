@@ -99,9 +99,7 @@ std::byte* elementAddress(Object* array, int32_t index, BasicType type) {
       target[i - 1] = source[i - 1];
     }
   }
-  if (count != 0) {
-    dirtyCards(target, count * sizeof(Ref));
-  }
+  dirtyCards(target, count * sizeof(Ref));
 }
 
 void copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,

@@ -8,6 +8,7 @@
 
 #include "runtime/jdk/callers.h"
 #include "runtime/jdk/entry.h"
+#include "runtime/jdk/faults.h"
 #include "runtime/jdk/jni/invocation.h"
 #include "runtime/jdk/signals.h"
 #include "runtime/linker/calls.h"
@@ -70,6 +71,7 @@ bool runBootSequence(Thread& thread) {
 
 void bootClassLibrary(Thread& thread, Launch launch) {
   theLaunch = std::move(launch);
+  installFaultHandlers();
   if (!catchJava(thread, [&] { return runBootSequence(thread); })) {
     throw std::runtime_error(thread.hasPendingException()
                                  ? "The class library could not start: " + describeThrowable(takeException(thread))

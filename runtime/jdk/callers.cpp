@@ -5,7 +5,9 @@
 
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/object_building.h"
+#include "runtime/linker/access.h"
 #include "runtime/linker/injected_fields.h"
+#include "runtime/linker/loading.h"
 
 namespace shunt {
 namespace {
@@ -21,30 +23,15 @@ constinit KnownField contextIsPrivileged{kContext, "isPrivileged", "Z"};
 constinit KnownField contextIsAuthorized{kContext, "isAuthorized", "Z"};
 constinit KnownField inheritedContext{"java/lang/Thread", "inheritedAccessControlContext", kContextType};
 
-bool isBootClass(const Class& klass, std::string_view name) {
-  return klass.name->view() == name && klass.loader->isBoot();
-}
-
-bool extendsBootClass(const Class& klass, std::string_view name) {
-  for (const Class* super = klass.super; super != nullptr; super = super->super) {
-    if (isBootClass(*super, name)) {
-      return true;
-    }
-  }
-  return false;
-}
-
 // Reflection and method handles call on behalf of whoever uses them.
 bool isGoBetween(const Method& method) {
   return method.isLambdaForm || method.handleLinker != HandleLinker::None ||
-         (isBootClass(*method.holder, "java/lang/reflect/Method") && method.name->view() == "invoke") ||
-         extendsBootClass(*method.holder, "jdk/internal/reflect/MethodAccessorImpl");
+         (method.holder->isBootClass("java/lang/reflect/Method") && method.name->view() == "invoke") ||
+         method.holder->extendsBootClass("jdk/internal/reflect/MethodAccessorImpl");
 }
 
 bool isUserCode(const Class& klass) {
-  return !klass.loader->isBoot() &&
-         !isBootClass(klass.loader->object()->klass(), "jdk/internal/loader/ClassLoaders$PlatformClassLoader") &&
-         !extendsBootClass(klass, "jdk/internal/reflect/MagicAccessorImpl");
+  return !klass.loader->isBoot() && !isPlatformLoader(*klass.loader) && !bypassesAccessControl(klass);
 }
 
 bool isPrivilegedFrame(const Method& method) {
@@ -99,7 +86,7 @@ class StackDomains {
     }
     if (&argument->klass() == &known::javaClass.get()) {
       addDomainOf(argument);
-    } else if (isBootClass(argument->klass(), kContext)) {
+    } else if (argument->klass().isBootClass(kContext)) {
       privilegedContext_ = Handle(thread_, argument);
     }
   }

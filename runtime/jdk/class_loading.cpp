@@ -7,6 +7,7 @@
 #include "runtime/linker/access.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
+#include "runtime/linker/package_access.h"
 #include "runtime/model/descriptor.h"
 
 namespace shunt {
@@ -48,11 +49,15 @@ SHUNT_EXPORT jclass JVM_FindClassFromBootLoader(JNIEnv* env, const char* name) {
 }
 
 SHUNT_EXPORT jclass JVM_FindClassFromCaller(JNIEnv* env, const char* name, jboolean initialize, jobject loader,
-                                            jclass /*caller*/) {
+                                            jclass caller) {
   return enterVm<jclass>(env, [&](Thread& thread) {
-    Class* klass = findClass(thread, loaderOf(objectOf(loader)), name);
+    Loader& initiating = loaderOf(objectOf(loader));
+    Class* klass = findClass(thread, initiating, name);
     if (klass == nullptr) {
       throwNew(thread, "java/lang/ClassNotFoundException", name);
+    }
+    if (objectOf(caller) != nullptr) {
+      checkPackageAccess(thread, initiating, classOf(caller), *klass);
     }
     if (initialize != 0) {
       initializeClass(thread, *klass);
@@ -68,8 +73,7 @@ SHUNT_EXPORT jclass JVM_FindLoadedClass(JNIEnv* env, jobject loader, jstring bin
     }
     std::string name = toModifiedUtf8(objectOf(binaryName));
     std::ranges::replace(name, '.', '/');
-    const Symbol* symbol = Symbol::find(name);
-    return symbol == nullptr ? nullptr : mirrorOrNull(loaderOf(objectOf(loader)).findClass(symbol));
+    return mirrorOrNull(loaderOf(objectOf(loader)).findClass(name));
   });
 }
 

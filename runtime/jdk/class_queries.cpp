@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "runtime/dispatch/subtype.h"
+#include "runtime/jdk/array_copy.h"
 #include "runtime/jdk/builtins.h"
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/object_building.h"
@@ -44,9 +45,7 @@ Array* copyOfArray(Thread& thread, Handle original) {
     return nullptr;
   }
   Array* copy = newArray(thread, original->klass(), original.array()->length);
-  for (int32_t i = 0; i < copy->length; i++) {
-    storeReference(copy->elements<Ref>()[i], original.array()->elements<Ref>()[i]);
-  }
+  copyReferences(copy->elements<Ref>().data(), original.array()->elements<Ref>().data(), copy->length);
   return copy;
 }
 

@@ -32,34 +32,12 @@ inline Class& classOf(jobject mirror) {
 // Null for null.
 jobject newLocalReference(Thread& thread, Object* object);
 
-// Enters Java unless the thread is there already, as it is in a JNI critical region.
-class VmEntry {
- public:
-  explicit VmEntry(Thread& thread)
-      : thread_(thread), wasOutside_(thread.state.load(std::memory_order_relaxed) != ThreadState::InJava) {
-    if (wasOutside_) {
-      enterJava(thread);
-    }
-  }
-  ~VmEntry() {
-    if (wasOutside_) {
-      leaveJava(thread_, ThreadState::InNative);
-    }
-  }
-  VmEntry(const VmEntry&) = delete;
-  VmEntry& operator=(const VmEntry&) = delete;
-
- private:
-  Thread& thread_;
-  bool wasOutside_;
-};
-
 // Runs `body(thread)` in state InJava. An Object* or Array* that it returns becomes a local reference. If it throws,
 // the exception stays pending and the result is zero.
 template <typename Result = void, typename Body>
 Result enterVm(JNIEnv* env, Body body) noexcept {
   Thread& thread = threadOf(env);
-  const VmEntry entry(thread);
+  const InsideJava inside(thread);
   const auto run = [&] { return body(thread); };
   if constexpr (std::is_convertible_v<Result, jobject>) {
     return static_cast<Result>(newLocalReference(thread, catchJava(thread, run)));

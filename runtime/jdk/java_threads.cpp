@@ -10,6 +10,7 @@
 #include "runtime/heap/monitors.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/objects.h"
+#include "runtime/linker/strings.h"
 #include "runtime/linker/throwing.h"
 #include "runtime/support/options.h"
 #include "runtime/threads/safepoint.h"
@@ -20,13 +21,13 @@ namespace {
 
 constexpr const char* kThread = "java/lang/Thread";
 constexpr int32_t kNormalPriority = 5;
-constexpr int32_t kHighestPriority = 10;
+constexpr int32_t kVmDaemonPriority = 9;
 
 constinit KnownField threadAddress{kThread, "eetop", "J"};  // the Thread, for as long as it is alive
 constinit KnownField threadDaemon{kThread, "daemon", "Z"};
 constinit KnownField threadPriority{kThread, "priority", "I"};
 constinit KnownField threadStackSize{kThread, "stackSize", "J"};
-constinit KnownField threadName{kThread, "name", "Ljava/lang/String;"};
+
 constinit KnownField threadGroup{kThread, "group", "Ljava/lang/ThreadGroup;"};
 constinit KnownField groupParent{"java/lang/ThreadGroup", "parent", "Ljava/lang/ThreadGroup;"};
 constinit KnownMethod groupAdd{"java/lang/ThreadGroup", "add", "(Ljava/lang/Thread;)V"};
@@ -74,7 +75,7 @@ void* runThread(void* argument) {
   makeAlive(thread, launch.javaThread.get());
   launch.taken.signal();
 
-  setOsThreadName(threadName.objectOf(thread.javaThread()));
+  setOsThreadName(nameOf(thread));
   catchJava(thread, [&] { body(thread); });
   endJavaThread(thread);
   thread.detach();
@@ -121,8 +122,7 @@ void dispatchUncaughtException(Thread& thread, Handle javaThread) {
   });
   if (thread.hasPendingException()) {
     std::fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
-                 takeException(thread)->klass().externalName().c_str(),
-                 toModifiedUtf8(threadName.objectOf(javaThread.get())).c_str());
+                 takeException(thread)->klass().externalName().c_str(), nameOf(thread).c_str());
   }
 }
 
@@ -175,7 +175,7 @@ void startVmDaemon(Thread& thread, std::string_view name, ThreadBody body) {
   const Handle nameString(thread, newString(thread, name));
   const Handle javaThread = construct(thread, threadConstructor, {group, nameString});
   threadDaemon.of<bool>(javaThread.get()) = true;
-  threadPriority.of<int32_t>(javaThread.get()) = kHighestPriority;
+  threadPriority.of<int32_t>(javaThread.get()) = kVmDaemonPriority;
   callKnown(thread, groupAdd, {group, javaThread});
   launchThread(thread, javaThread, body);
 }
@@ -205,9 +205,9 @@ bool sleepFor(Thread& thread, int64_t milliseconds) {
   return !takeInterrupt(thread);
 }
 
-void setOsThreadName(Object* name) {
+void setOsThreadName(const std::string& name) {
   constexpr size_t kLongestOsName = 15;
-  pthread_setname_np(pthread_self(), toModifiedUtf8(name).substr(0, kLongestOsName).c_str());
+  pthread_setname_np(pthread_self(), name.substr(0, kLongestOsName).c_str());
 }
 
 void park(Thread& thread, bool isAbsolute, int64_t time) {

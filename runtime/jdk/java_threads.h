@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "runtime/threads/handles.h"
@@ -19,7 +20,7 @@ void endJavaThread(Thread& thread) noexcept;
 // Blocks until no thread but this one is alive and not a daemon.
 void awaitLastNonDaemonThread(Thread& thread);
 
-// Starts a daemon thread of the highest priority in the system group, which runs `body` in state InJava, inside
+// Starts a daemon thread of high priority in the system group, which runs `body` in state InJava, inside
 // catchJava and with no segment. Throws JavaThrow.
 using ThreadBody = void (*)(Thread& thread);
 void startVmDaemon(Thread& thread, std::string_view name, ThreadBody body);
@@ -31,7 +32,7 @@ void interrupt(Object* javaThread);
 // False if it was interrupted, which clears the flag.
 bool sleepFor(Thread& thread, int64_t milliseconds);
 // The name that debuggers and `top` show for the current thread.
-void setOsThreadName(Object* name);
+void setOsThreadName(const std::string& name);
 
 // Unsafe.park: `time` is milliseconds since the epoch if absolute, else nanoseconds from now with 0 for ever.
 void park(Thread& thread, bool isAbsolute, int64_t time);

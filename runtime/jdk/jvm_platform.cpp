@@ -1,6 +1,5 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <array>
@@ -10,16 +9,15 @@
 
 #include "runtime/jdk/entry.h"
 #include "runtime/linker/objects.h"
+#include "runtime/support/machine.h"
 
 // What the JDK's libraries ask the VM about the operating system and about itself.
 namespace shunt {
 
 SHUNT_EXPORT jint JVM_ActiveProcessorCount() {
-  // Linux supports at most this many, and refuses a set that is too small for the machine.
-  constexpr size_t kMostProcessors = 8192;
-  std::array<cpu_set_t, kMostProcessors / CPU_SETSIZE> allowed{};
-  sched_getaffinity(0, sizeof(allowed), allowed.data());
-  return CPU_COUNT_S(sizeof(allowed), allowed.data());
+  // Programs ask often, and a container is rarely resized.
+  static const uint32_t count = availableProcessors();
+  return static_cast<jint>(count);
 }
 
 SHUNT_EXPORT jboolean JVM_IsUseContainerSupport() {

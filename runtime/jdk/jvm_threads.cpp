@@ -3,23 +3,17 @@
 #include <thread>
 #include <vector>
 
-#include "runtime/heap/barrier.h"
 #include "runtime/heap/monitors.h"
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/java_threads.h"
-#include "runtime/linker/loading.h"
+#include "runtime/jdk/object_building.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/objects.h"
 
 namespace shunt {
 namespace {
 
 constinit KnownClass threadClass{"java/lang/Thread"};
-
-void refuse(JNIEnv* env, const char* function) {
-  enterVm(env, [&](Thread& thread) {
-    throwNew(thread, "java/lang/UnsupportedOperationException", std::string(function) + " is not supported");
-  });
-}
 
 std::vector<Handle> liveJavaThreads(Thread& thread) {
   std::vector<Handle> javaThreads;
@@ -39,17 +33,25 @@ SHUNT_EXPORT void JVM_StartThread(JNIEnv* env, jobject javaThread) {
   enterVm(env, [&](Thread& thread) { startJavaThread(thread, handleOf(javaThread)); });
 }
 
-SHUNT_EXPORT void JVM_StopThread(JNIEnv* env, jobject /*javaThread*/, jobject /*exception*/) {
-  refuse(env, "JVM_StopThread");
+// No tier can throw at an arbitrary instruction, so a running thread can stop only itself.
+SHUNT_EXPORT void JVM_StopThread(JNIEnv* env, jobject javaThread, jobject exception) {
+  enterVm(env, [&](Thread& thread) {
+    const Thread* target = threadOfJavaThread(objectOf(javaThread));
+    if (target == &thread) {
+      throwObject(thread, objectOf(exception));
+    }
+    if (target != nullptr) {
+      throwUnsupported(thread, "Thread.stop of another thread");
+    }
+  });
 }
 
 SHUNT_EXPORT void JVM_SuspendThread(JNIEnv* env, jobject /*javaThread*/) {
-  refuse(env, "JVM_SuspendThread");
+  enterVm(env, [](Thread& thread) { throwUnsupported(thread, "Thread.suspend"); });
 }
 
-SHUNT_EXPORT void JVM_ResumeThread(JNIEnv* env, jobject /*javaThread*/) {
-  refuse(env, "JVM_ResumeThread");
-}
+// No thread is ever suspended, and resuming any other has no effect.
+SHUNT_EXPORT void JVM_ResumeThread(JNIEnv* /*env*/, jobject /*javaThread*/) {}
 
 // The priority is only recorded: Linux lets an ordinary process lower one but never raise it again.
 SHUNT_EXPORT void JVM_SetThreadPriority(JNIEnv* env, jobject javaThread, jint priority) {
@@ -67,7 +69,7 @@ SHUNT_EXPORT void JVM_Sleep(JNIEnv* env, jclass /*threadClass*/, jlong milliseco
   }
   enterVm(env, [&](Thread& thread) {
     if (milliseconds < 0) {
-      throwNew(thread, "java/lang/IllegalArgumentException", "timeout value is negative");
+      throwNew(thread, kIllegalArgumentException, "timeout value is negative");
     }
     if (!sleepFor(thread, milliseconds)) {
       throwNew(thread, "java/lang/InterruptedException", "sleep interrupted");
@@ -94,12 +96,7 @@ SHUNT_EXPORT jboolean JVM_HoldsLock(JNIEnv* env, jclass /*threadClass*/, jobject
 
 SHUNT_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv* env, jclass /*threadClass*/) {
   return enterVm<jobjectArray>(env, [](Thread& thread) {
-    const std::vector<Handle> javaThreads = liveJavaThreads(thread);
-    Array* array = newArray(thread, arrayClassOf(thread, threadClass.get()), static_cast<int32_t>(javaThreads.size()));
-    for (size_t index = 0; index < javaThreads.size(); index++) {
-      storeReference(array->elements<Ref>()[index], javaThreads[index].get());
-    }
-    return array;
+    return newArrayOf(thread, threadClass.get(), liveJavaThreads(thread), [](Handle live) { return live.get(); });
   });
 }
 
@@ -107,7 +104,7 @@ SHUNT_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv* env, jclass /*threadClass*/)
 SHUNT_EXPORT void JVM_SetNativeThreadName(JNIEnv* env, jobject javaThread, jstring name) {
   enterVm(env, [&](Thread& thread) {
     if (objectOf(javaThread) == thread.javaThread()) {
-      setOsThreadName(objectOf(name));
+      setOsThreadName(toModifiedUtf8(objectOf(name)));
     }
   });
 }

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <string>
 
-#include "runtime/dispatch/subtype.h"
 #include "runtime/heap/barrier.h"
 #include "runtime/jdk/reflection.h"
 #include "runtime/linker/access.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/lookup.h"
 #include "runtime/linker/objects.h"
@@ -21,7 +21,6 @@ namespace {
 
 constexpr const char* kMemberName = "java/lang/invoke/MemberName";
 constexpr const char* kMethodType = "java/lang/invoke/MethodType";
-constexpr const char* kIncompatibleChange = "java/lang/IncompatibleClassChangeError";
 
 constinit KnownField memberClass{kMemberName, "clazz", "Ljava/lang/Class;"};
 constinit KnownField memberSimpleName{kMemberName, "name", "Ljava/lang/String;"};
@@ -29,7 +28,7 @@ constinit KnownField memberType{kMemberName, "type", "Ljava/lang/Object;"};
 constinit KnownField memberFlags{kMemberName, "flags", "I"};
 constinit KnownField resultType{kMethodType, "rtype", "Ljava/lang/Class;"};
 constinit KnownField parameterTypes{kMethodType, "ptypes", "[Ljava/lang/Class;"};
-constinit KnownClass linkageErrorClass{"java/lang/LinkageError"};
+
 constinit KnownClass resolvedMethodName{"java/lang/invoke/ResolvedMethodName"};
 
 // MemberName.flags, above the member's modifiers.
@@ -90,34 +89,19 @@ void fillField(Object* memberName, const Field& field, bool isSetter) {
       field.access.bits | kIsField | (isTrustedFinal(field) ? kTrustedFinal : 0) | flagsOf(isSetter ? setter : getter);
 }
 
-void appendDescriptor(std::string& text, const Class& type) {
-  constexpr std::string_view kLetters = "VZBCSIJFD";  // in the order of BasicType
-  if (type.isPrimitive()) {
-    text += kLetters[static_cast<size_t>(type.elementType)];
-  } else if (type.isArray()) {
-    text += type.name->view();
-  } else {
-    text.append("L").append(type.name->view()).append(";");
-  }
-}
-
 // MemberName.type is a descriptor, a Class or a MethodType.
 std::string descriptorOf(Object* type) {
   if (&type->klass() == &known::string.get()) {
     return toModifiedUtf8(type);
   }
-  std::string text;
   if (&type->klass() == &known::javaClass.get()) {
-    appendDescriptor(text, classOfMirror(type));
-    return text;
+    return classOfMirror(type).descriptor();
   }
-  text += '(';
+  std::string text = "(";
   for (const Ref parameter : asArray(parameterTypes.objectOf(type))->elements<Ref>()) {
-    appendDescriptor(text, classOfMirror(decode(parameter)));
+    text += classOfMirror(decode(parameter)).descriptor();
   }
-  text += ')';
-  appendDescriptor(text, classOfMirror(resultType.objectOf(type)));
-  return text;
+  return text + ')' + classOfMirror(resultType.objectOf(type)).descriptor();
 }
 
 // What an unresolved MemberName asks for. Its text is not interned, so failed look-ups leave nothing behind.
@@ -131,23 +115,18 @@ struct Request {
 };
 
 std::string describeMethod(const Request& request) {
-  const MethodDescriptor parts = splitMethodDescriptor(request.descriptor);
-  std::string parameters;
-  for (const std::string_view parameter : parts.parameters) {
-    parameters.append(parameters.empty() ? "" : ", ").append(sourceTypeName(parameter));
-  }
-  return fmt::format("'{} {}.{}({})'", sourceTypeName(parts.result), request.referenced.externalName(), request.name,
-                     parameters);
+  return fmt::format("'{}'",
+                     sourceMethodName(request.referenced.externalName() + '.' + request.name, request.descriptor));
 }
 
 void checkKindSuitsClass(Thread& thread, const Request& request) {
   const Class& referenced = request.referenced;
   if (request.kind == ReferenceKind::InvokeVirtual && referenced.isInterface()) {
-    throwNew(thread, kIncompatibleChange,
+    throwNew(thread, kIncompatibleClassChangeError,
              fmt::format("Found interface {}, but class was expected", referenced.externalName()));
   }
   if (request.kind == ReferenceKind::InvokeInterface && !referenced.isInterface()) {
-    throwNew(thread, kIncompatibleChange,
+    throwNew(thread, kIncompatibleClassChangeError,
              fmt::format("Found class {}, but interface was expected", referenced.externalName()));
   }
 }
@@ -162,7 +141,7 @@ void checkKindSuitsMethod(Thread& thread, ReferenceKind kind, const Method& meth
   } else if (kind == ReferenceKind::InvokeVirtual) {
     wanted = "Expecting non-static";
   }
-  throwNew(thread, kIncompatibleChange, fmt::format("{} method '{}'", wanted, method.externalName()));
+  throwNew(thread, kIncompatibleClassChangeError, fmt::format("{} method '{}'", wanted, method.externalName()));
 }
 
 // Null for invoke, invokeExact and the access modes: they have no one target, and the library makes their handles.
@@ -197,7 +176,7 @@ bool resolveMethod(Thread& thread, Handle memberName, const Request& request) {
     return false;
   }
   if (method == nullptr) {
-    throwNew(thread, "java/lang/NoSuchMethodError", describeMethod(request));
+    throwNew(thread, kNoSuchMethodError, describeMethod(request));
   }
   if (request.caller != nullptr) {
     checkMethodAccess(thread, *request.caller, request.referenced, *method);
@@ -278,7 +257,7 @@ bool resolveMemberName(Thread& thread, Handle memberName, Class* caller, OnFailu
   Object* name = memberSimpleName.objectOf(member);
   Object* type = memberType.objectOf(member);
   if (mirror == nullptr || name == nullptr || type == nullptr) {
-    throwNew(thread, "java/lang/IllegalArgumentException", "nothing to resolve");
+    throwNew(thread, kIllegalArgumentException, "nothing to resolve");
   }
   Class& named = classOfMirror(mirror);
   const Request request{.referenced = named.isArray() ? known::object.get() : named,
@@ -287,11 +266,11 @@ bool resolveMemberName(Thread& thread, Handle memberName, Class* caller, OnFailu
                         .kind = referenceKindOf(member),
                         .caller = caller,
                         .onFailure = onFailure};
-  const Class& linkageError = loadKnown(thread, linkageErrorClass);
+
   try {
     return resolveRequest(thread, memberName, request);
   } catch (const JavaThrow&) {
-    if (onFailure == OnFailure::Throw || !isSubtype(decode(thread.pendingException)->klass(), linkageError)) {
+    if (onFailure == OnFailure::Throw || !isPending(thread, kLinkageError)) {
       throw;
     }
     takeException(thread);

@@ -6,6 +6,7 @@
 
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/object_building.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/modules.h"
 
 namespace shunt {
@@ -17,7 +18,7 @@ std::string textOrEmpty(jstring text) {
 
 std::string packageWithSlashes(Thread& thread, Object* name) {
   if (name == nullptr || &name->klass() != &known::string.get()) {
-    throwNew(thread, "java/lang/IllegalArgumentException", "Bad package name");
+    throwNew(thread, kIllegalArgumentException, "Bad package name");
   }
   std::string text = toModifiedUtf8(name);
   std::ranges::replace(text, '.', '/');
@@ -30,7 +31,7 @@ Module& definedModule(Thread& thread, jobject object) {
   }
   Module* module = moduleOf(objectOf(object));
   if (module == nullptr) {
-    throwNew(thread, "java/lang/IllegalArgumentException", "The module has not been defined");
+    throwNew(thread, kIllegalArgumentException, "The module has not been defined");
   }
   return *module;
 }

@@ -6,17 +6,15 @@
 #include <array>
 #include <vector>
 
-#include "runtime/dispatch/subtype.h"
 #include "runtime/jdk/class_queries.h"
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/object_building.h"
 #include "runtime/linker/access.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/resolution.h"
 
 namespace shunt {
 namespace {
-
-constinit KnownClass virtualMachineError{"java/lang/VirtualMachineError"};
 
 // Compares names first, so as not to load a class that cannot match.
 bool refersTo(Thread& thread, Class& referrer, uint16_t index, const Class& klass) {
@@ -30,20 +28,19 @@ void checkAgreement(Thread& thread, Class& outer, const Class& inner) {
     return refersTo(thread, outer, row.innerIndex, inner) && refersTo(thread, outer, row.outerIndex, outer);
   };
   if (std::ranges::none_of(outer.declaration.innerClasses, confirms)) {
-    throwNew(thread, "java/lang/IncompatibleClassChangeError",
+    throwNew(thread, kIncompatibleClassChangeError,
              fmt::format("{} and {} disagree on InnerClasses attribute", outer.externalName(), inner.externalName()));
   }
 }
 
 // Those that cannot be resolved are left out.
 std::vector<Class*> resolvableClasses(Thread& thread, Class& referrer, std::span<const uint16_t> indices) {
-  const Class& serious = loadKnown(thread, virtualMachineError);
   std::vector<Class*> classes;
   for (const uint16_t index : indices) {
     try {
       classes.push_back(&resolveClass(thread, referrer, index));
     } catch (const JavaThrow&) {
-      if (isSubtype(decode(thread.pendingException)->klass(), serious)) {
+      if (isPending(thread, kVirtualMachineError)) {
         throw;
       }
       takeException(thread);

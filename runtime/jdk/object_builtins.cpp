@@ -7,6 +7,7 @@
 #include "runtime/heap/monitors.h"
 #include "runtime/jdk/array_copy.h"
 #include "runtime/jdk/typed_builtin.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/objects.h"
 #include "runtime/linker/throwing.h"
 
@@ -55,17 +56,13 @@ Object* cloneObject(Thread& thread, Handle original) {
   return original->klass().isArray() ? cloneArray(thread, original) : cloneInstance(thread, original);
 }
 
-[[noreturn]] void throwNotOwner(Thread& thread) {
-  throwNew(thread, "java/lang/IllegalMonitorStateException", "current thread is not owner");
-}
-
 void waitOn(Thread& thread, Handle object, int64_t milliseconds) {
   if (milliseconds < 0) {
-    throwNew(thread, "java/lang/IllegalArgumentException", "timeout value is negative");
+    throwNew(thread, kIllegalArgumentException, "timeout value is negative");
   }
   const WaitResult result = monitorWait(thread, object, milliseconds);
   if (result == WaitResult::NotOwner) {
-    throwNotOwner(thread);
+    throwNotMonitorOwner(thread);
   }
   if (result == WaitResult::Interrupted) {
     throwNew(thread, "java/lang/InterruptedException");
@@ -75,7 +72,7 @@ void waitOn(Thread& thread, Handle object, int64_t milliseconds) {
 template <bool kAll>
 void notify(Thread& thread, Object* object) {
   if (!monitorNotify(thread, object, kAll)) {
-    throwNotOwner(thread);
+    throwNotMonitorOwner(thread);
   }
 }
 

@@ -9,14 +9,15 @@
 
 #include "runtime/dispatch/subtype.h"
 #include "runtime/jdk/entry.h"
+#include "runtime/jdk/jni/functions.h"
 #include "runtime/jdk/widening.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
 
 namespace shunt {
 namespace {
 
-constexpr const char* kIllegalArgument = "java/lang/IllegalArgumentException";
 constexpr size_t kMaxDimensions = 255;
 
 // libjava names a primitive type as the newarray instruction does.
@@ -26,27 +27,12 @@ BasicType typeOfCode(int32_t code) {
   return kTypes.at(code - JVM_T_BOOLEAN);
 }
 
-Slot slotOf(jvalue value, BasicType type) {
-  switch (type) {
-    case BasicType::Boolean:
-      return Slot::of(value.z != 0);
-    case BasicType::Byte:
-      return Slot::of(int32_t{value.b});
-    case BasicType::Char:
-      return Slot::of(int32_t{value.c});
-    case BasicType::Short:
-      return Slot::of(int32_t{value.s});
-    default:
-      return std::bit_cast<Slot>(value);
-  }
-}
-
 Array* checkedArray(Thread& thread, Object* object) {
   if (object == nullptr) {
     throwNullPointer(thread);
   }
   if (!object->klass().isArray()) {
-    throwNew(thread, kIllegalArgument, "Argument is not an array");
+    throwNew(thread, kIllegalArgumentException, "Argument is not an array");
   }
   return asArray(object);
 }
@@ -54,7 +40,7 @@ Array* checkedArray(Thread& thread, Object* object) {
 Array* checkedPrimitiveArray(Thread& thread, Object* object) {
   Array* array = checkedArray(thread, object);
   if (array->klass().shape != Shape::PrimitiveArray) {
-    throwNew(thread, kIllegalArgument, "Argument is not an array of primitive type");
+    throwNew(thread, kIllegalArgumentException, "Argument is not an array of primitive type");
   }
   return array;
 }
@@ -89,10 +75,6 @@ Class& arrayClassFor(Thread& thread, Object* componentMirror, std::span<const in
     }
   }
   Class* klass = &classOfMirror(componentMirror);
-  const size_t dimensions = klass->name->view().find_first_not_of('[') + lengths.size();
-  if (klass == &primitiveClass(BasicType::Void) || dimensions > kMaxDimensions) {
-    throwNew(thread, kIllegalArgument);
-  }
   for (size_t i = 0; i < lengths.size(); i++) {
     klass = &arrayClassOf(thread, *klass);
   }
@@ -121,7 +103,7 @@ SHUNT_EXPORT jobject JVM_NewMultiArray(JNIEnv* env, jclass component, jintArray 
   return enterVm<jobject>(env, [&](Thread& thread) {
     const std::span<int32_t> given = checkedPrimitiveArray(thread, objectOf(dimensions))->elements<int32_t>();
     if (given.empty() || given.size() > kMaxDimensions) {
-      throwNew(thread, kIllegalArgument, "Wrong number of dimensions");
+      throwNew(thread, kIllegalArgumentException, "Wrong number of dimensions");
     }
     const std::vector<int32_t> lengths(given.begin(), given.end());
     return newMultiArray(thread, arrayClassFor(thread, objectOf(component), lengths), lengths);
@@ -152,7 +134,7 @@ SHUNT_EXPORT void JVM_SetArrayElement(JNIEnv* env, jobject array, jint index, jo
     } else if (value == nullptr || isSubtype(value->klass(), *objectOf(array)->klass().component)) {
       element.store(Slot::of(value));
     } else {
-      throwNew(thread, kIllegalArgument, "array element type mismatch");
+      throwNew(thread, kIllegalArgumentException, "array element type mismatch");
     }
   });
 }

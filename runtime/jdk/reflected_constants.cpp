@@ -6,6 +6,7 @@
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/object_building.h"
 #include "runtime/jdk/reflection.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/lookup.h"
 #include "runtime/linker/resolution.h"
 
@@ -37,10 +38,10 @@ Result ask(JNIEnv* env, jobject ownerMirror, jint index, Tags tags, Answer answe
   return enterVm<Result>(env, [&](Thread& thread) {
     Class& owner = classOf(ownerMirror);
     if (index <= 0 || static_cast<size_t>(index) >= owner.constants.entries.size()) {
-      throwNew(thread, "java/lang/IllegalArgumentException", "Constant pool index out of bounds");
+      throwNew(thread, kIllegalArgumentException, "Constant pool index out of bounds");
     }
     if (tags.size() != 0 && std::ranges::find(tags, owner.constants[index].tag) == tags.end()) {
-      throwNew(thread, "java/lang/IllegalArgumentException", "Wrong type at constant pool index");
+      throwNew(thread, kIllegalArgumentException, "Wrong type at constant pool index");
     }
     return answer(Query{.thread = thread, .owner = owner, .index = static_cast<uint16_t>(index)});
   });

@@ -8,6 +8,7 @@
 
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/object_building.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/resolution.h"
 #include "runtime/model/descriptor.h"
 
@@ -108,11 +109,11 @@ Object* newParameter(Thread& thread, Handle executable, const MethodParameter& p
   const Method& method = methodOfReflected(executable.get());
   const ConstantPool& constants = method.holder->constants;
   if (parameter.nameIndex >= constants.entries.size()) {
-    throwNew(thread, "java/lang/IllegalArgumentException", "Constant pool index out of bounds");
+    throwNew(thread, kIllegalArgumentException, "Constant pool index out of bounds");
   }
   const bool isNamed = parameter.nameIndex != 0;
   if (isNamed && !constants.has(parameter.nameIndex, ConstantTag::Utf8)) {
-    throwNew(thread, "java/lang/IllegalArgumentException", "Wrong type at constant pool index");
+    throwNew(thread, kIllegalArgumentException, "Wrong type at constant pool index");
   }
   const Handle result = newBlankInstance(thread, parameterClass);
   setField(result, parameterName, internedOrNull(thread, isNamed ? constants.utf8At(parameter.nameIndex) : nullptr));

@@ -2,19 +2,17 @@
 
 #include <vector>
 
-#include "runtime/dispatch/selection.h"
 #include "runtime/dispatch/subtype.h"
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/reflection.h"
 #include "runtime/jdk/widening.h"
 #include "runtime/linker/calls.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
 
 namespace shunt {
 namespace {
-
-constexpr const char* kIllegalArgument = "java/lang/IllegalArgumentException";
 
 constinit KnownField methodParameterTypes{"java/lang/reflect/Method", "parameterTypes", "[Ljava/lang/Class;"};
 constinit KnownField constructorParameterTypes{"java/lang/reflect/Constructor", "parameterTypes", "[Ljava/lang/Class;"};
@@ -26,7 +24,7 @@ Slot convertArgument(Thread& thread, Object* argument, const Class& type) {
     return unboxAndWiden(thread, argument, type.elementType);
   }
   if (argument != nullptr && !isSubtype(argument->klass(), type)) {
-    throwNew(thread, kIllegalArgument, "argument type mismatch");
+    throwNew(thread, kIllegalArgumentException, "argument type mismatch");
   }
   return Slot::of(argument);
 }
@@ -36,7 +34,7 @@ std::vector<Slot> convertArguments(Thread& thread, Object* receiver, Object* arg
   const std::span<Ref> types = asArray(parameterTypes)->elements<Ref>();
   const std::span<Ref> values = arguments == nullptr ? std::span<Ref>() : asArray(arguments)->elements<Ref>();
   if (values.size() != types.size()) {
-    throwNew(thread, kIllegalArgument, "wrong number of arguments");
+    throwNew(thread, kIllegalArgumentException, "wrong number of arguments");
   }
   std::vector<Slot> slots;
   slots.reserve(types.size() + 1);
@@ -47,17 +45,6 @@ std::vector<Slot> convertArguments(Thread& thread, Object* receiver, Object* arg
     slots.push_back(convertArgument(thread, decode(values[i]), classOfMirror(decode(types[i]))));
   }
   return slots;
-}
-
-Method& selectTarget(Thread& thread, Method& method, Object* receiver) {
-  if (receiver == nullptr || method.tableIndex == Method::kNoIndex) {
-    return method;
-  }
-  Method* target = selectFromTables(receiver->klass(), method);
-  if (target == nullptr) {
-    throwSelectionError(thread, receiver->klass(), method);
-  }
-  return *target;
 }
 
 template <typename Call>
@@ -80,34 +67,20 @@ Object* invokeMethod(Thread& thread, Handle reflected, Handle receiverHandle, Ha
       throwNullPointer(thread);
     }
     if (!isSubtype(receiver->klass(), *method.holder)) {
-      throwNew(thread, kIllegalArgument, "object is not an instance of declaring class");
+      throwNew(thread, kIllegalArgumentException, "object is not an instance of declaring class");
     }
   }
   const std::vector<Slot> slots =
       convertArguments(thread, receiver, arguments.get(), methodParameterTypes.objectOf(reflected.get()));
-  const Slot result =
-      blamingTheTarget(thread, [&] { return callMethod(thread, selectTarget(thread, method, receiver), slots); });
-  switch (method.resultType) {
-    case BasicType::Void:
-      return nullptr;
-    case BasicType::Reference:
-      return result.asObject();
-    default:
-      return box(thread, method.resultType, result);
-  }
+  const Slot result = blamingTheTarget(thread, [&] {
+    return method.access.isStatic() ? callMethod(thread, method, slots) : callVirtual(thread, method, slots);
+  });
+  return box(thread, method.resultType, result);
 }
 
 Object* invokeConstructor(Thread& thread, Handle reflected, Handle arguments) {
   Method& constructor = methodOfReflected(reflected.get());
-  Class& klass = *constructor.holder;
-  initializeClass(thread, klass);
-  if (klass.access.isAbstract()) {
-    throwNew(thread, "java/lang/InstantiationException", klass.externalName());
-  }
-  if (&klass == &known::javaClass.get()) {
-    throwNew(thread, "java/lang/IllegalAccessException", klass.externalName());
-  }
-  const Handle instance(thread, newInstance(thread, klass));
+  const Handle instance(thread, instantiate(thread, *constructor.holder));
   const std::vector<Slot> slots =
       convertArguments(thread, instance.get(), arguments.get(), constructorParameterTypes.objectOf(reflected.get()));
   blamingTheTarget(thread, [&] { return callMethod(thread, constructor, slots); });

@@ -10,7 +10,9 @@
 #include <string_view>
 
 #include "runtime/jdk/entry.h"
+#include "runtime/jdk/faults.h"
 #include "runtime/jdk/java_threads.h"
+#include "runtime/jdk/stack_dump.h"
 #include "runtime/linker/calls.h"
 
 namespace shunt {
@@ -63,10 +65,6 @@ void forwardToJava(int signal) {
 // Unlike SIG_IGN, child processes do not inherit this.
 void discard(int /*signal*/) {}
 
-bool isFault(int signal) {
-  return signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL;
-}
-
 // As under nohup, or in the background of a shell.
 bool isIgnoredShutdownSignal(int signal) {
   struct sigaction action{};
@@ -82,7 +80,11 @@ int awaitSignal(Thread& thread) {
 [[noreturn]] void dispatchSignals(Thread& thread) {
   while (true) {
     const int signal = awaitSignal(thread);
-    catchJava(thread, [&] { callKnown(thread, dispatchSignal, {signal}); });
+    if (signal == SIGQUIT) {
+      dumpAllStacks(thread);
+    } else {
+      catchJava(thread, [&] { callKnown(thread, dispatchSignal, {signal}); });
+    }
     // If there was no memory or thread for this handler, there may be for the next.
     thread.pendingException = Ref::Null;
   }
@@ -93,6 +95,7 @@ int awaitSignal(Thread& thread) {
 void startSignalThread(Thread& thread) {
   std::signal(SIGPIPE, discard);
   std::signal(SIGXFSZ, discard);
+  std::signal(SIGQUIT, forwardToJava);
   startVmDaemon(thread, "Signal Dispatcher", dispatchSignals);
 }
 
@@ -113,7 +116,7 @@ SHUNT_EXPORT jint JVM_FindSignal(const char* name) {
 
 // Returns the previous handler.
 SHUNT_EXPORT intptr_t JVM_RegisterSignal(jint signal, intptr_t handler) {
-  if (isFault(signal)) {
+  if (isFault(signal) || signal == SIGQUIT) {
     return kRefused;
   }
   if (isIgnoredShutdownSignal(signal)) {

@@ -4,8 +4,8 @@
 
 namespace shunt {
 
-// Starts the thread that hands signals to jdk.internal.misc.Signal, and makes a write to a broken pipe or past the
-// file size limit an error of that write alone. Throws JavaThrow.
+// Starts the thread that hands signals to jdk.internal.misc.Signal and answers SIGQUIT with all stacks. Makes a write
+// to a broken pipe or past the file size limit an error of that write alone. Throws JavaThrow.
 void startSignalThread(Thread& thread);
 
 }  // namespace shunt

@@ -5,11 +5,13 @@
 
 #include "runtime/heap/heap.h"
 #include "runtime/heap/monitors.h"
+#include "runtime/heap/references.h"
 #include "runtime/jdk/array_copy.h"
 #include "runtime/jdk/clocks.h"
 #include "runtime/jdk/native_methods.h"
 #include "runtime/jdk/typed_builtin.h"
 #include "runtime/linker/calls.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/throwing.h"
 #include "runtime/threads/safepoint.h"
 
@@ -23,7 +25,6 @@ constexpr const char* kScopedAccess = "jdk/internal/misc/ScopedMemoryAccess";
 constexpr const char* kVectorSupport = "jdk/internal/vm/vector/VectorSupport";
 constexpr const char* kNativeEntryPoint = "jdk/internal/invoke/NativeEntryPoint";
 
-constinit KnownField referent{"java/lang/ref/Reference", "referent", "Ljava/lang/Object;"};
 constinit KnownMethod directBufferAt{"java/nio/DirectByteBuffer", "<init>", "(JI)V"};
 
 int32_t identityHashCode(Thread& thread, Object* object) {
@@ -75,7 +76,7 @@ bool holdsMonitor(Thread& thread, Object* object) {
 }
 
 bool refersTo(Thread& /*thread*/, Object* reference, Object* object) {
-  return referent.objectOf(reference) == object;
+  return referenceReferent.objectOf(reference) == object;
 }
 
 // The library's performance counters live as long as the VM, and no other process can see them.
@@ -96,7 +97,7 @@ Object* createBytesCounter(Thread& thread, Object* /*perf*/, Object* /*name*/, i
     throwNullPointer(thread);
   }
   if (capacity < 0) {
-    throwNew(thread, "java/lang/IllegalArgumentException", "the capacity of a counter is negative");
+    throwNew(thread, kIllegalArgumentException, "the capacity of a counter is negative");
   }
   return newCounterBuffer(thread, value->elements<std::byte>(), capacity);
 }

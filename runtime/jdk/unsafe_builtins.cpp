@@ -9,6 +9,7 @@
 #include "runtime/jdk/java_threads.h"
 #include "runtime/jdk/reflection.h"
 #include "runtime/jdk/typed_builtin.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
 #include "runtime/linker/throwing.h"
@@ -132,7 +133,7 @@ template <bool kStatic>
 const Field& checkedField(Thread& thread, Object* reflected) {
   const Field& field = fieldOfReflected(reflected);
   if (field.access.isStatic() != kStatic) {
-    throwNew(thread, "java/lang/IllegalArgumentException");
+    throwNew(thread, kIllegalArgumentException);
   }
   return field;
 }
@@ -159,7 +160,7 @@ int64_t fieldOffsetByName(Thread& thread, Unsafe /*unsafe*/, Object* mirror, Obj
 uint32_t elementSizeOf(Thread& thread, Object* mirror) {
   const Class& klass = classOfMirror(mirror);
   if (!klass.isArray()) {
-    throwNew(thread, "java/lang/IllegalArgumentException", klass.externalName() + " is not an array class");
+    throwNew(thread, kIllegalArgumentException, klass.externalName() + " is not an array class");
   }
   return sizeOf(klass.elementType);
 }
@@ -173,31 +174,18 @@ int32_t arrayIndexScale(Thread& thread, Unsafe /*unsafe*/, Object* mirror) {
 }
 
 bool shouldBeInitialized(Thread& /*thread*/, Unsafe /*unsafe*/, Object* mirror) {
-  const Class& klass = classOfMirror(mirror);
-  return !klass.isInitialized() && !klass.isArray() && !klass.isPrimitive();
+  return !classOfMirror(mirror).isInitialized();
 }
 
-void ensureInitialized(Thread& thread, Unsafe unsafe, Object* mirror) {
-  if (shouldBeInitialized(thread, unsafe, mirror)) {
-    initializeClass(thread, classOfMirror(mirror));
-  }
+void ensureInitialized(Thread& thread, Unsafe /*unsafe*/, Object* mirror) {
+  initializeClass(thread, classOfMirror(mirror));
 }
 
 Object* allocateInstance(Thread& thread, Unsafe /*unsafe*/, Object* mirror) {
   if (mirror == nullptr) {
     throwNullPointer(thread);
   }
-  Class& klass = classOfMirror(mirror);
-  if (klass.isArray() || klass.isPrimitive() || klass.isInterface() || klass.access.isAbstract()) {
-    throwNew(thread, "java/lang/InstantiationException", klass.externalName());
-  }
-  if (klass.shape == Shape::Mirror) {
-    throwNew(thread, "java/lang/IllegalAccessException", klass.externalName());
-  }
-  if (!klass.isInitialized()) {
-    initializeClass(thread, klass);
-  }
-  return newInstance(thread, klass);
+  return instantiate(thread, classOfMirror(mirror));
 }
 
 Object* defineFromBytes(Thread& thread, Unsafe /*unsafe*/, Object* nameString, Array* array, int32_t offset,

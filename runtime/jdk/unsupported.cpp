@@ -1,18 +1,14 @@
-#include <fmt/core.h>
 
 #include <array>
 #include <string>
 
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/typed_builtin.h"
+#include "runtime/linker/errors.h"
 
 // What the JDK's libraries import and Shunt does not support. A library cannot be loaded unless all its imports exist.
 namespace shunt {
 namespace {
-
-[[noreturn]] void throwUnsupported(Thread& thread, std::string_view name) {
-  throwNew(thread, "java/lang/UnsupportedOperationException", fmt::format("Shunt does not support {}", name));
-}
 
 // Stands for a function of any signature whose result is an integer or a pointer.
 intptr_t refuse(const char* name) {

@@ -1,5 +1,6 @@
 #include "runtime/jdk/widening.h"
 
+#include "runtime/linker/errors.h"
 #include "runtime/linker/objects.h"
 #include "runtime/linker/throwing.h"
 
@@ -23,7 +24,7 @@ Slot widen(Thread& thread, Slot value, BasicType from, BasicType to) {
     return value;
   }
   if (!widensTo(from, to)) {
-    throwNew(thread, "java/lang/IllegalArgumentException", "argument type mismatch");
+    throwNew(thread, kIllegalArgumentException, "argument type mismatch");
   }
   if (from == BasicType::Float) {
     return Slot::of(static_cast<double>(value.asFloat()));
@@ -41,7 +42,7 @@ Slot widen(Thread& thread, Slot value, BasicType from, BasicType to) {
 
 Slot unboxAndWiden(Thread& thread, Object* boxed, BasicType to) {
   if (boxed == nullptr) {
-    throwNew(thread, "java/lang/IllegalArgumentException");
+    throwNew(thread, kIllegalArgumentException);
   }
   const BasicType from = boxedType(boxed);
   return widen(thread, from == BasicType::Reference ? Slot::of(boxed) : unbox(boxed), from, to);

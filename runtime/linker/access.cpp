@@ -75,12 +75,7 @@ const char* restrictionOf(AccessFlags access) {
 }  // namespace
 
 bool bypassesAccessControl(const Class& accessor) {
-  for (const Class* super = accessor.super; super != nullptr; super = super->super) {
-    if (super->loader->isBoot() && super->name->view() == "jdk/internal/reflect/MagicAccessorImpl") {
-      return true;
-    }
-  }
-  return false;
+  return accessor.extendsBootClass("jdk/internal/reflect/MagicAccessorImpl");
 }
 
 // An array class has the package and the public flag of its element type, so it needs no case of its own.
@@ -161,7 +156,7 @@ Class& nestHostOf(Thread& thread, Class& klass) {
     resolveClass(thread, klass, klass.declaration.nestHostIndex);
     return *nestHostIfKnown(klass);
   } catch (const JavaThrow&) {
-    if (isPending(thread, "java/lang/VirtualMachineError")) {
+    if (isPending(thread, kVirtualMachineError)) {
       throw;
     }
     takeException(thread);

@@ -3,22 +3,14 @@
 
 #include "runtime/linker/class_builder.h"
 #include "runtime/linker/class_table.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/throwing.h"
-#include "runtime/model/descriptor.h"
 
 namespace shunt {
 namespace {
 
 constexpr size_t kMostDimensions = 255;
-
-std::string arrayNameOf(const Class& component) {
-  if (component.isPrimitive()) {
-    return {'[', descriptorLetter(component.elementType)};
-  }
-  const std::string name(component.name->view());
-  return component.isArray() ? '[' + name : "[L" + name + ';';
-}
 
 // All array classes share one list.
 std::span<Class*> arrayInterfaces() {
@@ -29,7 +21,7 @@ std::span<Class*> arrayInterfaces() {
 
 Class draftArrayClass(Class& component) {
   auto draft = Class();
-  draft.name = Symbol::intern(arrayNameOf(component));
+  draft.name = Symbol::intern('[' + component.descriptor());
   draft.loader = component.loader;
   draft.package = component.package;
   draft.access = {static_cast<uint16_t>((component.access.bits & AccessFlags::kPublic) | AccessFlags::kFinal |
@@ -51,7 +43,7 @@ Class& arrayClassOf(Thread& thread, Class& component) {
   }
   const bool isVoid = component.isPrimitive() && component.elementType == BasicType::Void;
   if (isVoid || component.name->view().find_first_not_of('[') == kMostDimensions) {
-    throwNew(thread, "java/lang/IllegalArgumentException");
+    throwNew(thread, kIllegalArgumentException);
   }
   Class& klass = completeDraft(draftArrayClass(component));
   createMirror(thread, klass);

@@ -138,7 +138,7 @@ class ClassBuilder {
       fields.push_back(buildField(parsed));
     }
     for (const KnownField* known : kInjectedFields) {
-      if (isBootClass(known->className)) {
+      if (draft_.isBootClass(known->className)) {
         fields.push_back(buildInjectedField(*known));
       }
     }
@@ -240,18 +240,16 @@ class ClassBuilder {
     }
   }
 
-  bool isBootClass(std::string_view name) const { return draft_.loader->isBoot() && draft_.name->view() == name; }
-
   void chooseShape() {
     if (draft_.super != nullptr) {
       draft_.shape = draft_.super->shape;
       draft_.referenceStrength = draft_.super->referenceStrength;
     }
-    if (isBootClass(known::javaClass.name)) {
+    if (draft_.isBootClass(known::javaClass.name)) {
       draft_.shape = Shape::Mirror;
     }
     for (const auto& [name, strength] : kReferenceClasses) {
-      if (isBootClass(name)) {
+      if (draft_.isBootClass(name)) {
         draft_.shape = Shape::Reference;
         draft_.referenceStrength = strength;
       }

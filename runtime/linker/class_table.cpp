@@ -9,7 +9,6 @@
 namespace shunt {
 namespace {
 
-constinit KnownField classModule{"java/lang/Class", "module", "Ljava/lang/Module;"};
 constinit KnownField classLoader{"java/lang/Class", "classLoader", "Ljava/lang/ClassLoader;"};
 constinit KnownField classComponentType{"java/lang/Class", "componentType", "Ljava/lang/Class;"};
 constinit KnownField classClassData{"java/lang/Class", "classData", "Ljava/lang/Object;"};
@@ -45,7 +44,7 @@ void createMirror(Thread& thread, Class& klass, Handle protectionDomain, Handle 
 
 void setMirrorModule(const Class& klass) {
   if (Object* mirror = klass.mirror()) {
-    storeReference(mirror, classModule, decode(*klass.package->module->objectCell));
+    storeReference(mirror, known::classModule, decode(*klass.package->module->objectCell));
   }
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
+#include "runtime/linker/package_access.h"
 #include "runtime/linker/resolution.h"
 #include "runtime/linker/sticky_errors.h"
 
@@ -55,7 +56,7 @@ Class* peekClass(Class& referrer, uint16_t index) {
     return resolved;
   }
   const Class* loaded = referrer.loader->findClass(referrer.constants.classNameAt(index));
-  if (loaded != nullptr && canAccessClass(referrer, *loaded)) {
+  if (loaded != nullptr && canAccessClass(referrer, *loaded) && !mayRestrictPackages(referrer)) {
     const Constant& constant = referrer.constants[index];
     publishUnlessFailed(referrer, &constant, [&] { constant.value.setOnce(addressOf(loaded)); });
   }
@@ -70,6 +71,7 @@ Class& resolveClass(Thread& thread, Class& referrer, uint16_t index) {
   const Class* loaded = nullptr;
   const auto resolve = [&] {
     loaded = &loadClass(thread, *referrer.loader, referrer.constants.classNameAt(index)->view());
+    checkPackageAccess(thread, *referrer.loader, referrer, *loaded);
     checkClassAccess(thread, referrer, *loaded);
   };
   resolveOnce(

@@ -2,13 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "runtime/dispatch/subtype.h"
 #include "runtime/heap/barrier.h"
 #include "runtime/linker/access.h"
 #include "runtime/linker/calls.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/lookup.h"
 #include "runtime/linker/objects.h"
+#include "runtime/linker/package_access.h"
 #include "runtime/linker/reference_kind.h"
 #include "runtime/linker/resolution.h"
 #include "runtime/linker/sticky_errors.h"
@@ -34,7 +35,6 @@ constinit KnownMethod linkCallSite{kNatives, "linkCallSite",
 constinit KnownMethod linkMethod{kNatives, "linkMethod",
                                  "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;"
                                  "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
-constinit KnownClass errorClass{"java/lang/Error"};
 
 Handle mirrorOf(const Class& klass) {
   return Handle(klass.mirrorCell);
@@ -47,6 +47,7 @@ Handle memberNameOf(Thread& thread, const Class& referrer, uint16_t index) {
 Handle loadAccessibleType(Thread& thread, Class& referrer, std::string_view descriptor) {
   const Class& type = loadType(thread, *referrer.loader, descriptor);
   if (!type.isPrimitive()) {
+    checkPackageAccess(thread, *referrer.loader, referrer, type);
     checkClassAccess(thread, referrer, type);
   }
   return mirrorOf(type);
@@ -78,20 +79,12 @@ void checkTagSuitsClass(Thread& thread, const Class& referrer, uint16_t member, 
   if (tag == ConstantTag::Field || (tag == ConstantTag::InterfaceMethod) == referenced.isInterface()) {
     return;
   }
-  throwNew(thread, "java/lang/IncompatibleClassChangeError",
+  throwNew(thread, kIncompatibleClassChangeError,
            fmt::format("Inconsistent constant pool data in classfile for class {}. Method '{}{}' at index {} is "
                        "CONSTANT_{}MethodRef and should be CONSTANT_{}MethodRef",
                        referenced.name->view(), referrer.constants.memberNameAt(member)->view(),
                        referrer.constants.memberDescriptorAt(member)->view(), member,
                        referenced.isInterface() ? "" : "Interface", referenced.isInterface() ? "Interface" : ""));
-}
-
-// A dynamic constant may be among its own arguments, and that recursion passes through no Java frame.
-void checkStack(Thread& thread) {
-  if (addressOf(__builtin_frame_address(0)) < thread.stackLimit) {
-    raiseStackOverflow(thread);
-    throw JavaThrow();
-  }
 }
 
 Handle resolveStaticArguments(Thread& thread, Class& referrer, std::span<const uint16_t> indices) {
@@ -117,8 +110,6 @@ struct Bootstrap {
 
 // Resolves the entry's parts in the order of JVMS 5.4.3.6 and has the library run the bootstrap method.
 Object* runBootstrap(Thread& thread, Class& referrer, uint16_t index, FunctionRef<Slot(const Bootstrap&)> upcall) {
-  checkStack(thread);
-  const Class& error = loadKnown(thread, errorClass);
   const BootstrapMethod& specifier = referrer.constants.bootstrapMethods[referrer.constants[index].first];
   try {
     return upcall({.method = Handle(thread, resolveConstant(thread, referrer, specifier.handleIndex)),
@@ -127,7 +118,7 @@ Object* runBootstrap(Thread& thread, Class& referrer, uint16_t index, FunctionRe
                    .arguments = resolveStaticArguments(thread, referrer, specifier.argumentIndices)})
         .asObject();
   } catch (const JavaThrow&) {
-    if (isSubtype(decode(thread.pendingException)->klass(), error)) {
+    if (isPending(thread, "java/lang/Error")) {
       throw;
     }
   }
@@ -148,7 +139,7 @@ Object* linkPolymorphicCall(Thread& thread, Class& caller, uint16_t index, Handl
   Class& referenced = resolveClass(thread, caller, caller.constants[index].first);
   const Method* method = lookUpPolymorphicMethod(referenced, caller.constants.memberNameAt(index));
   if (method == nullptr) {
-    throwNew(thread, "java/lang/NoSuchMethodError",
+    throwNew(thread, kNoSuchMethodError,
              fmt::format("{}.{}", referenced.externalName(), caller.constants.memberNameAt(index)->view()));
   }
   const Handle name = memberNameOf(thread, caller, index);

@@ -14,8 +14,7 @@ bool isPending(const Thread& thread, std::string_view className) {
 }
 
 std::string detailMessageOf(Object* throwable) {
-  static constinit KnownField detailMessage{"java/lang/Throwable", "detailMessage", "Ljava/lang/String;"};
-  Object* message = detailMessage.objectOf(throwable);
+  Object* message = known::throwableMessage.objectOf(throwable);
   return message == nullptr ? std::string() : toModifiedUtf8(message);
 }
 
@@ -24,6 +23,14 @@ void checkNativeStack(Thread& thread) {
     raiseStackOverflow(thread);
     throw JavaThrow();
   }
+}
+
+void throwUnsupported(Thread& thread, std::string_view feature) {
+  throwNew(thread, "java/lang/UnsupportedOperationException", "Shunt does not support " + std::string(feature));
+}
+
+void throwNotMonitorOwner(Thread& thread) {
+  throwNew(thread, "java/lang/IllegalMonitorStateException", "current thread is not owner");
 }
 
 }  // namespace shunt

@@ -1,7 +1,5 @@
 #include "runtime/linker/handle_linkers.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <mutex>
@@ -90,8 +88,7 @@ Method* selectFor(Class& receiver, Method& resolved) {
   if (!isSubtype(receiver, *resolved.holder)) {
     return nullptr;
   }
-  const Selection selection = selectMethod(receiver, resolved);
-  return selection.error == SelectionError::None ? selection.method : nullptr;
+  return selectMethod(receiver, resolved).target();
 }
 
 }  // namespace
@@ -144,13 +141,7 @@ void raiseLinkedTargetError(Thread& thread, HandleLinker linker, Ref receiver, R
     if (resolved == nullptr) {
       throwNew(thread, "java/lang/InternalError", "a method handle leads to an unresolved member");
     }
-    Class& klass = decode(receiver)->klass();
-    if (!isSubtype(klass, *resolved->holder)) {
-      throwNew(thread, "java/lang/IncompatibleClassChangeError",
-               fmt::format("Class {} does not implement the requested interface {}", klass.externalName(),
-                           resolved->holder->externalName()));
-    }
-    throwSelectionError(thread, klass, *resolved);
+    throwSelectionError(thread, decode(receiver)->klass(), *resolved);
   });
 }
 

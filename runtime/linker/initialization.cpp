@@ -9,6 +9,7 @@
 #include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
+#include "runtime/linker/strings.h"
 #include "runtime/linker/throwing.h"
 #include "runtime/threads/safepoint.h"
 
@@ -21,7 +22,6 @@ constinit KnownMethod initializerErrorWithMessage{"java/lang/ExceptionInInitiali
                                                   "(Ljava/lang/String;)V"};
 constinit KnownMethod getStackTrace{"java/lang/Throwable", "getStackTrace", "()[Ljava/lang/StackTraceElement;"};
 constinit KnownMethod setStackTrace{"java/lang/Throwable", "setStackTrace", "([Ljava/lang/StackTraceElement;)V"};
-constinit KnownField threadName{"java/lang/Thread", "name", "Ljava/lang/String;"};
 
 // Stands for the initialisation lock of every class: it is held only to change a state, and waiting is rare.
 std::mutex stateMutex;
@@ -122,8 +122,7 @@ Object* summarizeFailure(Thread& thread, Handle failure) {
   if (const std::string message = detailMessageOf(failure.get()); !message.empty()) {
     text += ": " + message;
   }
-  Object* name = thread.javaThread() == nullptr ? nullptr : threadName.objectOf(thread.javaThread());
-  text += fmt::format(" [in thread \"{}\"]", name == nullptr ? "main" : toModifiedUtf8(name));
+  text += fmt::format(" [in thread \"{}\"]", nameOf(thread));
 
   const Handle summary = construct(thread, initializerErrorWithMessage, {Handle(thread, newString(thread, text))});
   const Handle trace(thread, callKnown(thread, getStackTrace, {failure}).asObject());

@@ -21,11 +21,7 @@ constinit KnownField loaderUnnamedModule{"java/lang/ClassLoader", "unnamedModule
 constinit KnownMethod loaderLoadClass{"java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;"};
 
 bool isInstanceOfBootClass(const Loader& loader, std::string_view className) {
-  if (loader.isBoot()) {
-    return false;
-  }
-  const Class& klass = loader.object()->klass();
-  return klass.loader->isBoot() && klass.name->view() == className;
+  return !loader.isBoot() && loader.object()->klass().isBootClass(className);
 }
 
 // "Lp/C;" gives "p/C". An array's descriptor is its name.

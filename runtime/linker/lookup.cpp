@@ -46,8 +46,7 @@ Method* unlessInheritedInitializer(const Class& klass, Method* method) {
 }
 
 bool isHandleClass(const Class& klass) {
-  const std::string_view name = klass.name->view();
-  return klass.loader->isBoot() && (name == "java/lang/invoke/MethodHandle" || name == "java/lang/invoke/VarHandle");
+  return klass.isBootClass("java/lang/invoke/MethodHandle") || klass.isBootClass("java/lang/invoke/VarHandle");
 }
 
 // A super call passes over static methods.

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "runtime/linker/class_table.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/injected_fields.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
@@ -19,7 +20,6 @@ namespace {
 constinit KnownField moduleName{"java/lang/Module", "name", "Ljava/lang/String;"};
 constinit KnownField moduleLoader{"java/lang/Module", "loader", "Ljava/lang/ClassLoader;"};
 
-constexpr const char* kIllegalArgumentException = "java/lang/IllegalArgumentException";
 constexpr const char* kIllegalStateException = "java/lang/IllegalStateException";
 
 const Symbol* internUnlessEmpty(std::string_view text) {

@@ -79,6 +79,18 @@ Object* newInstance(Thread& thread, Class& klass) {
   return object;
 }
 
+Object* instantiate(Thread& thread, Class& klass) {
+  // Array classes and primitive types are abstract too.
+  if (klass.access.has(AccessFlags::kAbstract | AccessFlags::kInterface)) {
+    throwNew(thread, "java/lang/InstantiationException", klass.externalName());
+  }
+  if (klass.shape == Shape::Mirror) {
+    throwNew(thread, "java/lang/IllegalAccessException", klass.externalName());
+  }
+  initializeClass(thread, klass);
+  return newInstance(thread, klass);
+}
+
 Array* newArray(Thread& thread, Class& arrayClass, int32_t length) {
   checkLength(thread, length);
   if (length > kMaxArrayLength) {

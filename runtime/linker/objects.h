@@ -13,6 +13,8 @@ namespace shunt {
 
 // Neither initialises the class nor registers a finalizer.
 Object* newInstance(Thread& thread, Class& klass);
+// For reflection, JNI and Unsafe: refuses a class that can have no such instance, and initialises any other.
+Object* instantiate(Thread& thread, Class& klass);
 Array* newArray(Thread& thread, Class& arrayClass, int32_t length);
 Array* newMultiArray(Thread& thread, Class& arrayClass, std::span<const int32_t> lengths);
 Array* newByteArray(Thread& thread, std::span<const uint8_t> bytes);

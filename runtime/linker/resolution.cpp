@@ -21,8 +21,6 @@ namespace {
 // From this version on, only an initialiser may assign a final field.
 constexpr uint16_t kStrictFinalsVersion = 53;
 
-constexpr const char* kNoSuchMethodError = "java/lang/NoSuchMethodError";
-
 // Links one instruction. With a thread it may load and throw. Without one it gives up instead, and then each step
 // answers null or false.
 class InstructionLinker {

@@ -17,8 +17,6 @@ struct StickyError {
 
 namespace {
 
-constinit KnownField throwableCause{"java/lang/Throwable", "cause", "Ljava/lang/Throwable;"};
-
 const StickyError* findError(const Class& referrer, const void* subject) {
   return referrer.loader->stickyErrors.find(StickyError::hashOf(subject),
                                             [subject](const StickyError& error) { return error.subject == subject; });
@@ -50,7 +48,7 @@ void rethrowStickyError(Thread& thread, Class& referrer, const void* subject) {
     throwObject(thread, error);
   }
   const HandleScope scope(thread);
-  Object* cause = throwableCause.objectOf(error);
+  Object* cause = known::throwableCause.objectOf(error);
   throwNew(thread, error->klass().name->cString(), detailMessageOf(error),
            Handle(thread, cause == error ? nullptr : cause));
 }

@@ -11,9 +11,6 @@
 namespace shunt {
 namespace {
 
-constinit KnownField stringValue{"java/lang/String", "value", "[B"};
-constinit KnownField stringCoder{"java/lang/String", "coder", "B"};
-
 // A coder is also the shift from characters to bytes.
 constexpr uint8_t kLatin1 = 0;
 constexpr uint8_t kUtf16 = 1;
@@ -37,8 +34,8 @@ Object* newStringOf(Thread& thread, std::span<const uint8_t> bytes, uint8_t code
   const HandleScope scope(thread);
   const Handle value(thread, newByteArray(thread, bytes));
   Object* string = newInstance(thread, known::string.get());
-  storeReference(string, stringValue, value.get());
-  stringCoder.of<uint8_t>(string) = coder;
+  storeReference(string, known::stringValue, value.get());
+  known::stringCoder.of<uint8_t>(string) = coder;
   publishObject();
   return string;
 }
@@ -90,12 +87,12 @@ Object* newInternedString(Thread& thread, std::string_view utf8) {
 }
 
 int32_t stringLength(Object* string) {
-  return asArray(stringValue.objectOf(string))->length >> stringCoder.of<uint8_t>(string);
+  return asArray(known::stringValue.objectOf(string))->length >> known::stringCoder.of<uint8_t>(string);
 }
 
 void copyCharacters(Object* string, size_t start, std::span<char16_t> destination) {
-  const std::span bytes = asArray(stringValue.objectOf(string))->elements<uint8_t>();
-  if (stringCoder.of<uint8_t>(string) == kLatin1) {
+  const std::span bytes = asArray(known::stringValue.objectOf(string))->elements<uint8_t>();
+  if (known::stringCoder.of<uint8_t>(string) == kLatin1) {
     std::ranges::copy(bytes.subspan(start, destination.size()), destination.begin());
   } else {
     std::ranges::copy(bytes.subspan(start << kUtf16, destination.size_bytes()),
@@ -142,6 +139,12 @@ std::string encodeModifiedUtf8(std::u16string_view utf16) {
 
 std::string toModifiedUtf8(Object* string) {
   return encodeModifiedUtf8(toUtf16(string));
+}
+
+std::string nameOf(const Thread& thread) {
+  static constinit KnownField threadName{"java/lang/Thread", "name", "Ljava/lang/String;"};
+  Object* name = thread.javaThread() == nullptr ? nullptr : threadName.objectOf(thread.javaThread());
+  return name == nullptr ? std::string() : toModifiedUtf8(name);
 }
 
 }  // namespace shunt

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "runtime/model/object.h"
+#include "runtime/threads/thread.h"
 
 // Encodings, and parts of a java.lang.String. Whole strings are made and read through objects.h.
 namespace shunt {
@@ -17,5 +18,8 @@ void copyCharacters(Object* string, size_t start, std::span<char16_t> destinatio
 // Understands modified and standard UTF-8.
 std::u16string decodeUtf8(std::string_view utf8);
 std::string encodeModifiedUtf8(std::u16string_view utf16);
+
+// Empty for a thread that has no java.lang.Thread, or whose constructor has not named it yet.
+std::string nameOf(const Thread& thread);
 
 }  // namespace shunt

@@ -6,11 +6,11 @@
 #include <array>
 #include <utility>
 
-#include "runtime/dispatch/selection.h"
 #include "runtime/dispatch/subtype.h"
 #include "runtime/heap/barrier.h"
 #include "runtime/linker/access.h"
 #include "runtime/linker/calls.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
 #include "runtime/linker/resolution.h"
@@ -19,13 +19,9 @@
 namespace shunt {
 namespace {
 
-constexpr const char* kThrowable = "java/lang/Throwable";
 constexpr const char* kOutOfMemoryError = "java/lang/OutOfMemoryError";
 constexpr const char* kStackOverflowError = "java/lang/StackOverflowError";
 constexpr const char* kWithMessage = "(Ljava/lang/String;)V";
-
-constinit KnownField throwableMessage{kThrowable, "detailMessage", "Ljava/lang/String;"};
-constinit KnownField throwableCause{kThrowable, "cause", "Ljava/lang/Throwable;"};
 
 constinit KnownMethod newNullPointer{"java/lang/NullPointerException", "<init>", "()V"};
 constinit KnownMethod newArithmetic{"java/lang/ArithmeticException", "<init>", kWithMessage};
@@ -75,54 +71,6 @@ void raise(Thread& thread, const KnownMethod& constructor, std::string_view mess
   });
 }
 
-// As "'abstract void m(int)'", without the holder.
-std::string describeResolved(const Method& method) {
-  std::string name = method.externalName();
-  name.erase(name.find(' ') + 1, method.holder->externalName().size() + 1);
-  return fmt::format("'{}{}'", method.access.isAbstract() ? "abstract " : "", name);
-}
-
-std::string_view kindOfClass(const Class& klass) {
-  if (klass.isInterface()) {
-    return "interface";
-  }
-  return klass.access.isAbstract() ? "abstract class" : "class";
-}
-
-std::string explainAbstractMethod(const Class& receiver, const Method& resolved, const Method* selected) {
-  std::string message =
-      fmt::format("Receiver class {} does not define or inherit an implementation of the resolved method {} of {} {}.",
-                  receiver.externalName(), describeResolved(resolved), kindOfClass(*resolved.holder),
-                  resolved.holder->externalName());
-  if (selected != nullptr && selected != &resolved) {
-    message += fmt::format(" Selected method is 'abstract {}'.", selected->externalName());
-  }
-  return message;
-}
-
-std::string explainConflictingDefaults(const Class& receiver, const Method& resolved) {
-  const auto declaration = [&](const ItableRow& row) -> const Method* {
-    const Method* method = row.interface->findMethod(resolved.name, resolved.descriptor);
-    return method != nullptr && !method->access.has(AccessFlags::kPrivate | AccessFlags::kStatic) ? method : nullptr;
-  };
-  std::string message = "Conflicting default methods:";
-  for (const ItableRow& row : receiver.itable) {
-    const auto overridesIt = [&](const ItableRow& other) {
-      return &other != &row && declaration(other) != nullptr && isSubtype(*other.interface, *row.interface);
-    };
-    if (declaration(row) != nullptr && std::ranges::none_of(receiver.itable, overridesIt)) {
-      message += fmt::format(" {}.{}", row.interface->name->view(), resolved.name->view());
-    }
-  }
-  return message;
-}
-
-[[noreturn]] void throwNotImplemented(Thread& thread, const Class& receiver, const Class& interface) {
-  throwNew(thread, "java/lang/IncompatibleClassChangeError",
-           fmt::format("Class {} does not implement the requested interface {}", receiver.externalName(),
-                       interface.externalName()));
-}
-
 // Null if resolving fails; then that error has replaced the pending exception.
 Class* resolveCatchType(Thread& thread, Class& referrer, uint16_t index) {
   if (Class* resolved = resolvedClassOrNull(referrer, index); resolved != nullptr) {
@@ -142,7 +90,7 @@ void preallocateErrors(Thread& thread) {
   preallocated.stackOverflow = preallocate(thread, kStackOverflowError);
   preallocated.outOfMemory = preallocate(thread, kOutOfMemoryError);
   const Object* message = newString(thread, "Java heap space");
-  storeReference(decode(*preallocated.outOfMemory), throwableMessage, message);
+  storeReference(decode(*preallocated.outOfMemory), known::throwableMessage, message);
   preallocated.ballast = Loader::boot().newCell(newArray(thread, primitiveArrayClass(BasicType::Byte), kBallastSize));
 }
 
@@ -154,7 +102,7 @@ Object* newThrowable(Thread& thread, Class& klass, Handle message) {
     constructor = klass.findMethod(name, Symbol::intern(kWithMessage));
   }
   if (constructor == nullptr) {
-    throwNew(thread, "java/lang/NoSuchMethodError",
+    throwNew(thread, kNoSuchMethodError,
              fmt::format("{}: method 'void <init>(java.lang.String)' not found", klass.externalName()));
   }
   const Handle throwable(thread, newInstance(thread, klass));
@@ -168,10 +116,10 @@ std::string describeThrowable(Object* throwable) {
   std::string text;
   for (int i = 0; i <= kMostCauses && throwable != nullptr; i++) {
     text += (i == 0 ? "" : "\nCaused by: ") + throwable->klass().externalName();
-    if (Object* message = throwableMessage.objectOf(throwable); message != nullptr) {
+    if (Object* message = known::throwableMessage.objectOf(throwable); message != nullptr) {
       text += ": " + toModifiedUtf8(message);
     }
-    Object* cause = throwableCause.objectOf(throwable);
+    Object* cause = known::throwableCause.objectOf(throwable);
     throwable = cause == throwable ? nullptr : cause;
   }
   return text;
@@ -197,7 +145,7 @@ void throwNew(Thread& thread, const char* className, std::string_view message, H
   Object* exception = newThrowable(thread, klass, text);
   if (!cause.isNull()) {
     // Not through initCause, which some constructors rule out.
-    storeReference(exception, throwableCause, cause.get());
+    storeReference(exception, known::throwableCause, cause.get());
   }
   throwObject(thread, exception);
 }
@@ -221,32 +169,6 @@ void throwOutOfMemory(Thread& thread, std::string_view message) {
   }
   isMakingOutOfMemory = false;
   throw JavaThrow();
-}
-
-void throwDispatchError(Thread& thread, const CallSite& site, Class& receiver) {
-  if (site.requiredInterface == nullptr || isSubtype(receiver, *site.requiredInterface)) {
-    throwSelectionError(thread, receiver, *site.resolved);
-  }
-  if (site.kind == InvokeKind::Special) {
-    throwNew(thread, "java/lang/IllegalAccessError",
-             fmt::format("Receiver class {} must be the current class or a subtype of interface {}",
-                         receiver.externalName(), site.requiredInterface->externalName()));
-  }
-  throwNotImplemented(thread, receiver, *site.requiredInterface);
-}
-
-void throwSelectionError(Thread& thread, Class& receiver, Method& resolved) {
-  if (resolved.holder->isInterface() && !isSubtype(receiver, *resolved.holder)) {
-    throwNotImplemented(thread, receiver, *resolved.holder);
-  }
-  const Selection selection = selectMethod(receiver, resolved);
-  if (selection.error == SelectionError::ConflictingDefaults) {
-    throwNew(thread, "java/lang/IncompatibleClassChangeError", explainConflictingDefaults(receiver, resolved));
-  }
-  if (selection.error == SelectionError::NotPublic) {
-    throwNew(thread, "java/lang/IllegalAccessError", fmt::format("'{}'", selection.method->externalName()));
-  }
-  throwNew(thread, "java/lang/AbstractMethodError", explainAbstractMethod(receiver, resolved, selection.method));
 }
 
 void raiseNullPointer(Thread& thread) noexcept {

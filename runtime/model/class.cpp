@@ -1,6 +1,7 @@
 #include "runtime/model/class.h"
 
 #include "runtime/model/descriptor.h"
+#include "runtime/model/loader.h"
 
 namespace shunt {
 namespace {
@@ -23,6 +24,27 @@ Method* Class::findMethod(const Symbol* methodName, const Symbol* descriptor) co
 
 Field* Class::findField(const Symbol* fieldName, const Symbol* descriptor) const {
   return findMember(fields, fieldName, descriptor);
+}
+
+bool Class::isBootClass(std::string_view bootName) const {
+  return name->view() == bootName && loader->isBoot();
+}
+
+bool Class::extendsBootClass(std::string_view bootName) const {
+  for (const Class* ancestor = super; ancestor != nullptr; ancestor = ancestor->super) {
+    if (ancestor->isBootClass(bootName)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::string Class::descriptor() const {
+  if (isPrimitive()) {
+    return {descriptorLetter(elementType)};
+  }
+  const std::string text(name->view());
+  return isArray() ? text : 'L' + text + ';';
 }
 
 std::string Class::externalName() const {

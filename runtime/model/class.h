@@ -121,12 +121,17 @@ struct Class {
   bool isPrimitive() const { return shape == Shape::Primitive; }
   bool isInterface() const { return access.isInterface(); }
   bool isInitialized() const { return state.get() == ClassState::Initialized; }
+  // Whether it is the boot loader's class of this name.
+  bool isBootClass(std::string_view bootName) const;
+  bool extendsBootClass(std::string_view bootName) const;
 
   // Among the members that this class itself declares.
   Method* findMethod(const Symbol* methodName, const Symbol* descriptor) const;
   Field* findField(const Symbol* fieldName, const Symbol* descriptor) const;
   // As Class.getName gives it.
   std::string externalName() const;
+  // "I", "[I", "Lp/C;".
+  std::string descriptor() const;
 };
 
 // The injected field of java.lang.Class that holds the address of the Class comes right after the header.

@@ -53,6 +53,12 @@ inline constinit KnownClass cloneable{"java/lang/Cloneable"};
 inline constinit KnownClass serializable{"java/io/Serializable"};
 inline constinit KnownClass throwable{"java/lang/Throwable"};
 inline constinit KnownClass objectArray{"[Ljava/lang/Object;"};
+
+inline constinit KnownField stringValue{"java/lang/String", "value", "[B"};
+inline constinit KnownField stringCoder{"java/lang/String", "coder", "B"};
+inline constinit KnownField classModule{"java/lang/Class", "module", "Ljava/lang/Module;"};
+inline constinit KnownField throwableMessage{"java/lang/Throwable", "detailMessage", "Ljava/lang/String;"};
+inline constinit KnownField throwableCause{"java/lang/Throwable", "cause", "Ljava/lang/Throwable;"};
 }  // namespace known
 
 // The primitive types, void included, and through Class::arrayClass their arrays, exist from the start.

@@ -39,8 +39,11 @@ struct Object {
 inline constexpr uint32_t kObjectHeaderSize = sizeof(Object);
 inline constexpr uint32_t kArrayLengthOffset = kObjectHeaderSize;
 
+// Four-byte elements follow the length at once; all others start at a multiple of eight. Programs view a byte[] as
+// longs, atomically too, and the library views it as chars.
 constexpr uint32_t arrayDataOffset(uint32_t elementSize) {
-  return alignUp<uint32_t>(kArrayLengthOffset + sizeof(int32_t), elementSize);
+  constexpr uint32_t kHeaderEnd = kArrayLengthOffset + sizeof(int32_t);
+  return elementSize == sizeof(int32_t) ? kHeaderEnd : alignUp(kHeaderEnd, kObjectAlignment);
 }
 
 struct Array : Object {

@@ -10,6 +10,7 @@
 #include "runtime/jdk/jni/functions.h"
 #include "runtime/jdk/jni/invocation.h"
 #include "runtime/jdk/native_methods.h"
+#include "runtime/support/statistics.h"
 #include "tests/harness/embedded_vm.h"
 
 namespace shunt {
@@ -209,16 +210,32 @@ TEST_F(Jni, ArrayCopiesAreWrittenBackAsTheModeSays) {
   EXPECT_EQ(thrown(), "java.lang.ArrayIndexOutOfBoundsException: Array region 1..3 out of bounds for length 2");
 }
 
-TEST_F(Jni, CriticalRegionsNestAndHoldOffCollections) {
+void traceAndCollect() {
+  JNIEnv* env = nullptr;
+  ASSERT_EQ(javaVm()->AttachCurrentThread(reinterpret_cast<void**>(&env), nullptr), JNI_OK);
+  jclass thread = env->FindClass("java/lang/Thread");
+  EXPECT_NE(
+      env->CallStaticObjectMethod(thread, env->GetStaticMethodID(thread, "getAllStackTraces", "()Ljava/util/Map;")),
+      nullptr);
+  jclass system = env->FindClass("java/lang/System");
+  env->CallStaticVoidMethod(system, env->GetStaticMethodID(system, "gc", "()V"));
+  javaVm()->DetachCurrentThread();
+}
+
+TEST_F(Jni, CriticalRegionsNestAndHoldOffOnlyCollections) {
   jintArray array = env->NewIntArray(1);
   void* outer = env->GetPrimitiveArrayCritical(array, nullptr);
   void* inner = env->GetPrimitiveArrayCritical(array, nullptr);
   EXPECT_EQ(inner, outer);
   *static_cast<jint*>(inner) = env->GetArrayLength(array);
   env->ReleasePrimitiveArrayCritical(array, inner, 0);
-  EXPECT_EQ(threadOf(env).state, ThreadState::InJava);
+  // The other thread gets its safepoint, and gives up on its collection.
+  const uint64_t collections = statistics.fullCollections.value();
+  std::thread(traceAndCollect).join();
+  EXPECT_EQ(statistics.fullCollections.value(), collections);
   env->ReleasePrimitiveArrayCritical(array, outer, 0);
-  EXPECT_EQ(threadOf(env).state, ThreadState::InNative);
+  std::thread(traceAndCollect).join();
+  EXPECT_EQ(statistics.fullCollections.value(), collections + 1);
   jint value = 0;
   env->GetIntArrayRegion(array, 0, 1, &value);
   EXPECT_EQ(value, 1);

@@ -134,5 +134,15 @@ TEST(Signals, UnknownAndReservedOnesAreRefused) {
   EXPECT_THAT(runShunt({"Signalled", "handled", "SEGV"}).errors, HasSubstr("Signal already used by VM or OS"));
 }
 
+TEST(DeprecatedFeatures, ASecurityManagerGuardsPackages) {
+  EXPECT_EQ(harness::runShunt({"linker.Confinement"}).output, "class java.util.zip.Adler32\nno java.util.zip\n");
+}
+
+TEST(DeprecatedFeatures, AThreadCanStopOnlyItself) {
+  EXPECT_EQ(harness::runShunt({"threads.Stopping"}).output,
+            "nothing\njava.lang.ThreadDeath\n"
+            "java.lang.UnsupportedOperationException: Shunt does not support Thread.stop of another thread\n");
+}
+
 }  // namespace
 }  // namespace shunt

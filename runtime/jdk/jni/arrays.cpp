@@ -5,15 +5,13 @@
 
 #include "runtime/dispatch/subtype.h"
 #include "runtime/heap/barrier.h"
+#include "runtime/heap/critical_regions.h"
 #include "runtime/jdk/jni/functions.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
 
 namespace shunt {
 namespace {
-
-// A thread stays in state InJava for the whole of a critical region, so no collection can move the array.
-thread_local uint32_t criticalDepth = 0;
 
 Array& requireArray(Thread& thread, jarray array) {
   return *asArray(requireObject(thread, array));
@@ -77,18 +75,15 @@ void setObjectElement(JNIEnv* env, jobjectArray array, jsize index, jobject valu
 }
 
 void* enterCritical(JNIEnv* env, jarray reference, jboolean* isCopy) {
-  if (criticalDepth++ == 0) {
-    enterJava(threadOf(env));
-  }
+  enterCriticalRegion();
+  const InsideJava inside(threadOf(env));
   reportCopy(isCopy, false);
   Object* array = objectOf(reference);
   return &array->at<std::byte>(arrayDataOffset(sizeOf(array->klass().elementType)));
 }
 
-void leaveCritical(JNIEnv* env, jarray /*array*/, void* /*elements*/, jint /*mode*/) {
-  if (criticalDepth > 0 && --criticalDepth == 0) {
-    leaveJava(threadOf(env), ThreadState::InNative);
-  }
+void leaveCritical(JNIEnv* /*env*/, jarray /*array*/, void* /*elements*/, jint /*mode*/) {
+  leaveCriticalRegion();
 }
 
 template <typename T, typename Reference, BasicType kType>

@@ -12,26 +12,6 @@ namespace {
 
 constexpr size_t kMaxArguments = 255;
 
-Slot slotOf(const jvalue& value, BasicType type) {
-  switch (type) {
-    case BasicType::Boolean:
-      return toSlot(value.z);
-    case BasicType::Byte:
-      return toSlot(value.b);
-    case BasicType::Char:
-      return toSlot(value.c);
-    case BasicType::Short:
-      return toSlot(value.s);
-    case BasicType::Int:
-    case BasicType::Float:
-      return toSlot(value.i);
-    case BasicType::Reference:
-      return toSlot(value.l);
-    default:
-      return toSlot(value.j);
-  }
-}
-
 // The parameters of a call, in either of the forms that C passes them in.
 class Parameters {
  public:
@@ -70,17 +50,6 @@ class Parameters {
 };
 
 enum class CallKind : uint8_t { Virtual, Exact, Construct };
-
-Object* instantiate(Thread& thread, Class& klass) {
-  if (klass.isInterface() || klass.access.isAbstract() || klass.isArray() || klass.isPrimitive()) {
-    throwNew(thread, "java/lang/InstantiationException", klass.externalName());
-  }
-  if (&klass == &known::javaClass.get()) {
-    throwNew(thread, "java/lang/IllegalAccessException", klass.externalName());
-  }
-  initializeClass(thread, klass);
-  return newInstance(thread, klass);
-}
 
 Slot call(Thread& thread, CallKind kind, Handle receiver, Method& method, Parameters& parameters) {
   std::array<Slot, kMaxArguments> slots;

@@ -5,6 +5,7 @@
 #include "runtime/jdk/native_methods.h"
 #include "runtime/jdk/reflection.h"
 #include "runtime/linker/calls.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/lookup.h"
 
@@ -12,12 +13,10 @@ namespace shunt {
 namespace {
 
 constexpr const char* kNativeLibraries = "jdk/internal/loader/NativeLibraries";
-constexpr const char* kNoSuchMethodError = "java/lang/NoSuchMethodError";
 
 constinit KnownMethod libraryRequester{kNativeLibraries, "getFromClass", "()Ljava/lang/Class;"};
 constinit KnownField systemLoader{"java/lang/ClassLoader", "scl", "Ljava/lang/ClassLoader;"};
 constinit KnownClass classLoaderClass{"java/lang/ClassLoader"};
-constinit KnownField classModule{"java/lang/Class", "module", "Ljava/lang/Module;"};
 
 // The loader of the native method that is running. In JNI_OnLoad, that of the class which asked for the library.
 Loader& loaderOfCaller(Thread& thread) {
@@ -30,7 +29,7 @@ Loader& loaderOfCaller(Thread& thread) {
     Object* statics = loadKnown(thread, classLoaderClass).mirror();
     return loaderOf(systemLoader.objectOf(statics));
   }
-  if (caller->loader->isBoot() && caller->name->view() == kNativeLibraries) {
+  if (caller->isBootClass(kNativeLibraries)) {
     Object* requester = callKnown(thread, libraryRequester, {}).asObject();
     return requester == nullptr ? Loader::boot() : *classOfMirror(requester).loader;
   }
@@ -40,7 +39,7 @@ Loader& loaderOfCaller(Thread& thread) {
 jclass findClassByName(JNIEnv* env, const char* name) {
   return enterVm<jclass>(env, [&](Thread& thread) {
     if (name == nullptr) {
-      throwNew(thread, "java/lang/NoClassDefFoundError", "No class name given");
+      throwNew(thread, kNoClassDefFoundError, "No class name given");
     }
     // The JDK's own libraries look up the class of a new exception while another is pending.
     const Handle pending(thread, takeException(thread));
@@ -74,9 +73,9 @@ jclass getObjectClass(JNIEnv* env, jobject object) {
 jobject getModule(JNIEnv* env, jclass mirror) {
   return enterVm<jobject>(env, [&](Thread& thread) {
     if (&requireObject(thread, mirror)->klass() != &known::javaClass.get()) {
-      throwNew(thread, "java/lang/IllegalArgumentException", "Invalid class");
+      throwNew(thread, kIllegalArgumentException, "Invalid class");
     }
-    return classModule.objectOf(objectOf(mirror));
+    return known::classModule.objectOf(objectOf(mirror));
   });
 }
 

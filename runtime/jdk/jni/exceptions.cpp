@@ -3,13 +3,13 @@
 #include "runtime/jdk/jni/functions.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/objects.h"
+#include "runtime/linker/strings.h"
 #include "runtime/linker/throwables.h"
 
 namespace shunt {
 namespace {
 
 constinit KnownMethod printStackTrace{"java/lang/Throwable", "printStackTrace", "()V"};
-constinit KnownField threadName{"java/lang/Thread", "name", "Ljava/lang/String;"};
 
 jint throwExisting(JNIEnv* env, jthrowable exception) {
   return statusOf(env, [&](Thread& thread) { thread.pendingException = encode(requireObject(thread, exception)); });
@@ -41,8 +41,7 @@ void exceptionDescribe(JNIEnv* env) {
   enterVm(env, [](Thread& thread) {
     if (thread.hasPendingException()) {
       const Handle exception(thread, takeException(thread));
-      const std::string name = toModifiedUtf8(threadName.objectOf(thread.javaThread()));
-      std::fprintf(stderr, "Exception in thread \"%s\" ", name.c_str());
+      std::fprintf(stderr, "Exception in thread \"%s\" ", nameOf(thread).c_str());
       callKnown(thread, printStackTrace, {exception});
     }
   });

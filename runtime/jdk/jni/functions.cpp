@@ -7,6 +7,7 @@
 #include "runtime/heap/monitors.h"
 #include "runtime/jdk/jni/invocation.h"
 #include "runtime/linker/calls.h"
+#include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
 
 namespace shunt {
@@ -34,7 +35,7 @@ jint enterMonitor(JNIEnv* env, jobject object) {
 jint exitMonitor(JNIEnv* env, jobject object) {
   return statusOf(env, [&](Thread& thread) {
     if (!monitorExit(thread, requireObject(thread, object))) {
-      throwNew(thread, "java/lang/IllegalMonitorStateException", "current thread is not owner");
+      throwNotMonitorOwner(thread);
     }
   });
 }
@@ -42,7 +43,7 @@ jint exitMonitor(JNIEnv* env, jobject object) {
 jobject newDirectByteBuffer(JNIEnv* env, void* address, jlong capacity) {
   return enterVm<jobject>(env, [&](Thread& thread) {
     if (capacity != static_cast<jint>(capacity)) {
-      throwNew(thread, "java/lang/IllegalArgumentException", "capacity is not an int: " + std::to_string(capacity));
+      throwNew(thread, kIllegalArgumentException, "capacity is not an int: " + std::to_string(capacity));
     }
     return construct(thread, newDirectBuffer, {static_cast<jlong>(addressOf(address)), static_cast<jint>(capacity)})
         .get();

@@ -54,6 +54,26 @@ Slot toSlot(T value) {
   }
 }
 
+inline Slot slotOf(const jvalue& value, BasicType type) {
+  switch (type) {
+    case BasicType::Boolean:
+      return toSlot(value.z);
+    case BasicType::Byte:
+      return toSlot(value.b);
+    case BasicType::Char:
+      return toSlot(value.c);
+    case BasicType::Short:
+      return toSlot(value.s);
+    case BasicType::Int:
+    case BasicType::Float:
+      return toSlot(value.i);
+    case BasicType::Reference:
+      return toSlot(value.l);
+    default:
+      return toSlot(value.j);
+  }
+}
+
 // What the body of enterVm<T> returns for this value.
 template <typename T>
 auto fromSlot(Slot slot) {

@@ -7,13 +7,13 @@ namespace {
 
 template <CellStrength kStrength>
 jobject newGlobalReference(JNIEnv* env, jobject reference) {
-  const VmEntry entry(threadOf(env));
+  const InsideJava inside(threadOf(env));
   Object* object = objectOf(reference);
   return object == nullptr ? nullptr : reinterpret_cast<jobject>(newGlobalCell(object, kStrength));
 }
 
 void deleteGlobalReference(JNIEnv* env, jobject reference) {
-  const VmEntry entry(threadOf(env));
+  const InsideJava inside(threadOf(env));
   if (reference != nullptr) {
     deleteGlobalCell(handleOf(reference).cell());
   }
@@ -24,7 +24,7 @@ jobject copyLocalReference(JNIEnv* env, jobject reference) {
 }
 
 void deleteLocalReference(JNIEnv* env, jobject reference) {
-  const VmEntry entry(threadOf(env));
+  const InsideJava inside(threadOf(env));
   LocalFrame::deleteCell(threadOf(env), handleOf(reference).cell());
 }
 
@@ -48,7 +48,7 @@ jint pushLocalFrame(JNIEnv* env, jint capacity) {
 }
 
 jobject popLocalFrame(JNIEnv* env, jobject result) {
-  const VmEntry entry(threadOf(env));
+  const InsideJava inside(threadOf(env));
   Object* object = objectOf(result);
   LocalFrame::pop();
   return newLocalReference(threadOf(env), object);
@@ -60,7 +60,7 @@ jboolean isSameObject(JNIEnv* env, jobject first, jobject second) {
 
 jobjectRefType getReferenceType(JNIEnv* env, jobject reference) {
   Thread& thread = threadOf(env);
-  const VmEntry entry(thread);
+  const InsideJava inside(thread);
   const Ref* cell = handleOf(reference).cell();
   if (cell >= thread.handleBase && cell < thread.handleTop) {
     return JNILocalRefType;

@@ -1,0 +1,61 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <string>
+
+#include "runtime/support/fatal.h"
+#include "tests/harness/child_process.h"
+#include "tests/harness/embedded_vm.h"
+
+namespace shunt {
+namespace {
+
+using harness::Outcome;
+using harness::runShunt;
+using testing::HasSubstr;
+
+TEST(Faults, ATruncatedMappingThrowsUntilTheFileGrowsAgain) {
+  const Outcome outcome = runShunt({"-Xint", "natives.Faults", "truncated"});
+  EXPECT_EQ(outcome.output, "read failed\nwrite failed\ncopy failed\nswap failed\n7\n");
+  EXPECT_EQ(outcome.status, 0);
+}
+
+TEST(Faults, ACrashShowsTheJavaStack) {
+  if (__has_feature(address_sanitizer)) {
+    GTEST_SKIP() << "the sanitizer reports this crash itself";
+  }
+  const Outcome outcome = runShunt({"-Xint", "natives.Faults", "wild"});
+  EXPECT_THAT(outcome.errors, HasSubstr("ended by SIGSEGV"));
+  EXPECT_THAT(outcome.errors, HasSubstr("\tat jdk.internal.misc.Unsafe.putInt(Native Method)\n"));
+  EXPECT_THAT(outcome.errors, HasSubstr("\tat natives.Faults.main(Faults.java:20)\n"));
+  EXPECT_EQ(outcome.status, 128 + SIGSEGV);
+}
+
+TEST(Faults, SoDoesAFatalError) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto failInNativeMethod = [] {
+    const harness::InVm vm;
+    const SegmentScope segment(vm.thread(), Tier::Native,
+                               {.pc = &vm.method("java/lang/Object", "notify"), .base = nullptr});
+    fatal("broken");
+  };
+  EXPECT_DEATH(failInNativeMethod(), "broken.*SIGABRT.*at java.lang.Object.notify");
+}
+
+TEST(Faults, SigquitShowsEveryStackAndTheProgramGoesOn) {
+  const std::string log = testing::TempDir() + "shunt-quit-" + std::to_string(getpid());
+  const Outcome outcome =
+      harness::runCommand({"sh", "-c", R"("$0" -cp "$1" Quitter "$2" >"$2")", SHUNT_LAUNCHER, SHUNT_TEST_CLASSES, log});
+  const std::string dump = harness::readFile(log);
+  std::remove(log.c_str());
+  EXPECT_THAT(dump, HasSubstr("\"main\"\n"));
+  EXPECT_THAT(dump, HasSubstr("\tat Quitter.main(Quitter.java:"));
+  EXPECT_THAT(dump, HasSubstr("\"Finalizer\"\n"));
+  EXPECT_EQ(outcome.status, 0);
+}
+
+}  // namespace
+}  // namespace shunt
