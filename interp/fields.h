@@ -19,11 +19,13 @@ template <typename T, Access Mode = Access::Plain>
 SHUNT_ACTION StepHandler store(T& location, T value) {
   if constexpr (Mode == Access::Volatile) {
     std::atomic_ref(location).store(value);
+    if constexpr (std::same_as<T, Ref>) {
+      cardOf(&location) = kDirtyCard;
+    }
+  } else if constexpr (std::same_as<T, Ref>) {
+    storeReference(location, value);
   } else {
     location = value;
-  }
-  if constexpr (std::same_as<T, Ref>) {
-    cardOf(&location) = kDirtyCard;
   }
   return kNextStep;
 }

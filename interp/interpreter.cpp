@@ -4,6 +4,7 @@
 
 #include "interp/calls.h"
 #include "interp/lowering.h"
+#include "interp/resuming.h"
 #include "runtime/bytecode/translator.h"
 #include "runtime/linker/throwing.h"
 
@@ -38,21 +39,35 @@ Slot exitSegment(Step* /*step*/, Slot* /*frame*/, Thread* /*thread*/, uint64_t l
   return {last};
 }
 
-Slot runInterpreted(Thread& thread, Method& method, const Slot* arguments) noexcept {
+// `pushFrames` leaves the state at the first step to run, and returns its handler.
+template <typename PushFrames>
+Slot runSegment(Thread& thread, PushFrames pushFrames) {
   Slot* entryFrame = thread.slotTop;
-  Slot* frame = entryFrame + kEntryFrameSize;
+  State state{
+      .step = sharedStep(SharedStep::Entry), .frame = entryFrame, .thread = &thread, .last = 0, .lastDouble = 0};
+  const SegmentScope segment(thread, Tier::Interpreted, {.pc = state.step, .base = entryFrame});
+  const StepHandler first = pushFrames(state);
+  const Slot result = first(state.step, state.frame, state.thread, state.last, state.lastDouble);
+  thread.slotTop = entryFrame;
+  return result;
+}
+
+Slot runInterpreted(Thread& thread, Method& method, const Slot* arguments) noexcept {
+  Slot* frame = thread.slotTop + kEntryFrameSize;
   if (addressOf(frame) >= thread.slotLimit || addressOf(__builtin_frame_address(0)) < thread.stackLimit) [[unlikely]] {
     raiseStackOverflow(thread);
     return {};
   }
   std::copy_n(arguments, method.argumentTypes.size(), frame);
-  State state{
-      .step = sharedStep(SharedStep::Entry), .frame = entryFrame, .thread = &thread, .last = 0, .lastDouble = 0};
-  const SegmentScope segment(thread, Tier::Interpreted, {.pc = state.step, .base = entryFrame});
-  const StepHandler first = enter(state, method, frame);
-  const Slot result = first(state.step, state.frame, state.thread, state.last, state.lastDouble);
-  thread.slotTop = entryFrame;
-  return result;
+  return runSegment(thread, [&](State& state) { return enter(state, method, frame); });
+}
+
+// These methods are under way already, so they may use the slack beyond the stack's limit.
+Slot resumeInterpreted(Thread& thread, std::span<const ResumedFrame> frames) noexcept {
+  return runSegment(thread, [&](State& state) {
+    rebuildFrames(state, frames);
+    return goTo(state, state.step);
+  });
 }
 
 }  // namespace
@@ -67,6 +82,7 @@ void installInterpreter() {
   sharedStep(SharedStep::Exit)->handler.set(exitSegment);
   setFrameDecoder(Tier::Interpreted, frameDecoder());
   executors.runInterpreted = runInterpreted;
+  executors.resumeInterpreted = resumeInterpreted;
 }
 
 }  // namespace shunt

@@ -74,22 +74,9 @@ class Lowering {
     for (const Instruction& instruction : code_.instructions) {
       const uint32_t index = code_.indexOf(instruction);
       marks_[index].isTarget |= instruction.isJumpTarget;
-      forEachTarget(instruction, [&](uint32_t target) { marks_[target].isLoopHeader |= target <= index; });
+      code_.forEachTarget(instruction, [&](uint32_t target) { marks_[target].isLoopHeader |= target <= index; });
       if (const std::optional<uint32_t> test = repeatableTest(index)) {
         marks_[*test + 1].isTarget = true;
-      }
-    }
-  }
-
-  template <typename Visitor>
-  void forEachTarget(const Instruction& instruction, Visitor visit) const {
-    if (instruction.operation == Operation::Jump || instruction.operation == Operation::Branch) {
-      visit(instruction.detail);
-    } else if (instruction.operation == Operation::Switch) {
-      const SwitchTable& table = code_.switches[instruction.detail];
-      visit(table.defaultTarget);
-      for (const SwitchCase& each : table.cases) {
-        visit(each.target);
       }
     }
   }
@@ -268,7 +255,7 @@ class Lowering {
 
   void lowerSwitch(const Instruction& instruction) {
     bool goesBackward = false;
-    forEachTarget(instruction, [&](uint32_t target) { goesBackward |= target <= index_; });
+    code_.forEachTarget(instruction, [&](uint32_t target) { goesBackward |= target <= index_; });
     if (goesBackward) {
       append().handler = handlerOf<poll>;
     }
@@ -303,9 +290,10 @@ class Lowering {
     setResult(draft, invoke.result);
   }
 
-  const Body& makeBody(std::span<const uint32_t> addresses) const {
+  const Body& makeBody(std::span<Step> steps, std::span<const uint32_t> addresses) const {
     Body& body = allocateStepData<Body>(1).front();
     body.code = &code_;
+    body.steps = steps;
     body.handlerSteps = allocateStepData<uint32_t>(code_.handlers.size());
     std::transform(code_.handlers.begin(), code_.handlers.end(), body.handlerSteps.begin(),
                    [&](const Handler& handler) { return addresses[handler.target]; });
@@ -317,7 +305,7 @@ class Lowering {
     std::vector<uint32_t> addresses(firstDrafts_.size());
     std::transform(firstDrafts_.begin(), firstDrafts_.end(), addresses.begin(),
                    [&](uint32_t draft) { return lowAddressOf(&steps[draft]); });
-    const Body& body = makeBody(addresses);
+    const Body& body = makeBody(steps, addresses);
     for (size_t position = 0; position < steps.size(); position++) {
       const Draft& draft = drafts_[position];
       Step& step = steps[position];

@@ -11,6 +11,7 @@ namespace shunt::interp {
 // What the steps of one method share.
 struct Body {
   const RegisterCode* code;
+  std::span<Step> steps;
   std::span<uint32_t> handlerSteps;  // the address of the first step of each of code->handlers
 };
 

@@ -65,6 +65,7 @@ void fillVtable(Class& klass, const MethodIndex& own) {
   }
   forEachOverride(own, klass.package, klass.super, [&](Method& method, const Method& inherited) {
     vtable[inherited.tableIndex] = judgeSelected(method, inherited).target();
+    inherited.isOverridden.set(true);
   });
   for (Method& method : klass.methods) {
     if (method.tableIndex != Method::kNoIndex) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "runtime/model/method.h"
 #include "runtime/threads/thread.h"
@@ -14,6 +15,16 @@ using MethodRunner = Slot (*)(Thread& thread, Method& method, const Slot* argume
 
 // The same for the rest of an interpreted method, from a loop header on; `slots` is the interpreter's frame.
 using LoopRunner = Slot (*)(Thread& thread, uint32_t loopEntry, const Slot* slots) noexcept;
+
+// One of the frames that deoptimization makes of a compiled one. Only the live slots matter.
+struct ResumedFrame {
+  const RegisterCode* code;
+  uint32_t instruction;  // where the innermost frame goes on; in the others, the call that is under way
+  std::span<const Slot> slots;
+};
+
+// The same for the rest of these frames, the outermost first.
+using FrameResumer = Slot (*)(Thread& thread, std::span<const ResumedFrame> frames) noexcept;
 
 // None of these reaches a safepoint. They queue a compilation, or with -Xbatch and -Xcomp finish it.
 class Compiler {
@@ -29,6 +40,7 @@ class Compiler {
 
 struct Executors {
   MethodRunner runInterpreted = nullptr;
+  FrameResumer resumeInterpreted = nullptr;
   MethodRunner runNative = nullptr;
   MethodRunner runCompiled = nullptr;
   LoopRunner runCompiledLoop = nullptr;

@@ -84,6 +84,8 @@ struct Method {
   const MethodDeclaration* declaration = nullptr;  // null if there is nothing to say
 
   Published<const RegisterCode*> registerCode;
+  Published<uint32_t> profileAddress;  // 0 until compiled code counts in this method
+  Published<bool> isOverridden;        // in the vtable of some class; set before that class can have an instance
 
   bool isConstructor() const { return name->view() == "<init>"; }
   bool isClassInitializer() const { return name->view() == "<clinit>"; }

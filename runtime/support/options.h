@@ -19,9 +19,22 @@ enum class ItableSearch : uint8_t { Linear, Binary };
   X(bool, useHashedItables, "UseHashedItables", true, 0, 1, "find an interface's methods in constant time") \
   X(bool, useGuardedInlining, "UseGuardedInlining", true, 0, 1, "inline virtual and interface calls behind class tests") \
   X(ItableSearch, itableSearch, "ItableSearch", ItableSearch::Linear, 0, 1, "linear or binary, when itables are not hashed") \
-  X(uint32_t, tieredStopAtLevel, "TieredStopAtLevel", 4, 0, 4, "0 interprets; 1 to 4 add the baseline JIT") \
+  X(uint32_t, tieredStopAtLevel, "TieredStopAtLevel", 4, 0, 4, "0 interprets; 1 to 3 add the baseline JIT, 4 the optimizing one too") \
   X(uint32_t, baselineCallThreshold, "BaselineCallThreshold", 400, 1, 1'000'000'000, "calls before a method is compiled") \
   X(uint32_t, baselineLoopThreshold, "BaselineLoopThreshold", 4000, 1, 1'000'000'000, "iterations before a running loop is compiled") \
+  X(uint32_t, optimizeCallThreshold, "OptimizeCallThreshold", 5000, 1, 1'000'000'000, "calls of baseline code before a method is optimized") \
+  X(uint32_t, optimizeLoopThreshold, "OptimizeLoopThreshold", 30'000, 1, 1'000'000'000, "iterations in baseline code before a loop is optimized") \
+  X(uint32_t, freqInlineSize, "FreqInlineSize", 325, 0, 65'535, "bytecode bytes of the largest method that is inlined at a hot call") \
+  X(bool, useGuards, "UseGuards", true, 0, 1, "let optimized code deoptimize where a null, range or cast check fails") \
+  X(bool, pruneUnreachedCode, "PruneUnreachedCode", true, 0, 1, "leave out of optimized code what has never run") \
+  X(bool, useHierarchyAnalysis, "UseHierarchyAnalysis", true, 0, 1, "bind calls of methods that no loaded class overrides") \
+  X(bool, useCallerProfiles, "UseCallerProfiles", true, 0, 1, "profile an inlined method for each caller") \
+  X(bool, useTypeTestProfiles, "UseTypeTestProfiles", true, 0, 1, "speculate on the class at casts and instanceof") \
+  X(bool, useJumpTableDispatch, "UseJumpTableDispatch", true, 0, 1, "inline many targets behind a jump table") \
+  X(bool, useSelectDispatch, "UseSelectDispatch", true, 0, 1, "run several small targets and keep one result, if the order is random") \
+  X(bool, printInlining, "PrintInlining", false, 0, 1, "print what was done with each call, and why") \
+  X(bool, printAssembly, "PrintAssembly", false, 0, 1, "print the machine code of each compiled method") \
+  X(bool, stressDeopt, "StressDeopt", false, 0, 1, "after boot, fail a guard at every Nth chance") \
   X(bool, useOnStackReplacement, "UseOnStackReplacement", true, 0, 1, "move running loops into compiled code") \
   X(bool, backgroundCompilation, "BackgroundCompilation", true, 0, 1, "compile on a thread of its own; -Xbatch turns it off") \
   X(bool, inlineMethods, "Inline", true, 0, 1, "inline small methods") \
@@ -32,6 +45,10 @@ enum class ItableSearch : uint8_t { Linear, Binary };
   X(bool, threadJumps, "ThreadJumps", true, 0, 1, "skip a branch on paths that have decided it") \
   X(bool, eliminateRedundancy, "EliminateRedundancy", true, 0, 1, "remove repeated computations, checks and loads") \
   X(bool, removeDeadCode, "RemoveDeadCode", true, 0, 1, "remove computations whose results are unused") \
+  X(bool, replaceScalars, "ReplaceScalars", true, 0, 1, "allocate objects only on the paths where they escape") \
+  X(bool, eliminateBoxing, "EliminateBoxing", true, 0, 1, "treat the results of valueOf like new objects") \
+  X(bool, elideLocks, "ElideLocks", true, 0, 1, "remove nested locks on one object, and join adjacent ones") \
+  X(bool, simplifyInitialization, "SimplifyInitialization", true, 0, 1, "store no zeros and mark no cards in new objects") \
   X(bool, rotateLoops, "RotateLoops", true, 0, 1, "place a loop's test after its body") \
   X(uint32_t, recompileThreshold, "RecompileThreshold", 500, 1, 1'000'000, "runs of an unforeseen path before its method is compiled again") \
   X(uint32_t, codeCacheKiB, "CodeCacheKiB", 131'072, 64, 131'072, "room for compiled code; when it is full, methods stay interpreted") \
