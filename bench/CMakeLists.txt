@@ -4,7 +4,7 @@ find_package(benchmark CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 
 set(classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
-file(GLOB kernels CONFIGURE_DEPENDS java/*.java)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS java/*.java)
 add_custom_command(
   OUTPUT classes.stamp
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${classes}

@@ -12,13 +12,19 @@ namespace {
 
 constexpr const char* kInterpreter = "-Xint";
 constexpr const char* kBaseline = "-XX:TieredStopAtLevel=1";
+constexpr const char* kOptimized = "-XX:TieredStopAtLevel=4";
+// Two compilers in a row take longer to settle than one.
+constexpr const char* kLongWarmUp = "-DwarmUpMillis=400";
 
-// An option that means the same to both VMs.
+// Options that mean the same to both VMs.
 struct TierChoice {
   const char* name;
-  const char* option;
+  Words options;
 };
-constexpr std::array<TierChoice, 2> kTiers{{{"interpreter", kInterpreter}, {"baseline", kBaseline}}};
+const TierChoice optimizedTier{"optimized", {kOptimized, kLongWarmUp}};
+const std::array<TierChoice, 3> tiers{{{"interpreter", {kInterpreter}}, {"baseline", {kBaseline}}, optimizedTier}};
+constexpr std::array kPatterns{"Areas",     "Commands", "Composition", "Digests",        "Iterators",
+                               "MixedKeys", "Moves",    "PhaseChange", "TemplateMethod", "Tokens"};
 constexpr std::array kPolicies{"search", "tables", "mono", "poly", "full"};
 
 struct Site {
@@ -42,10 +48,12 @@ std::vector<Site> dispatchingSites() {
 }
 
 Race invokeRace(const Site& site, const TierChoice& tier, std::string_view policy) {
+  Words shuntOptions = tier.options;
+  shuntOptions.push_back(fmt::format("-XX:Dispatch={}", policy));
   return {.name = fmt::format("invoke/{}/{}/{}/{}/{}", tier.name, site.instruction, site.classes, site.order, policy),
           .program = {"InvokeKernel", site.instruction, std::to_string(site.classes), site.order},
-          .shuntOptions = {tier.option, fmt::format("-XX:Dispatch={}", policy)},
-          .hotSpotOptions = {tier.option}};
+          .shuntOptions = shuntOptions,
+          .hotSpotOptions = tier.options};
 }
 
 void addInvokeRaces(std::vector<Race>& races, const TierChoice& tier) {
@@ -87,8 +95,14 @@ Race startRace(std::string_view name, const char* program) {
 std::vector<Race> allRaces() {
   std::vector<Race> races{startRace("hello", "StartHello"), startRace("lambda", "StartLambda")};
   addCrossingRaces(races);
-  for (const TierChoice& tier : kTiers) {
+  for (const TierChoice& tier : tiers) {
     addInvokeRaces(races, tier);
+  }
+  for (const char* pattern : kPatterns) {
+    races.push_back({.name = fmt::format("pattern/{}", pattern),
+                     .program = {"PatternKernel", pattern},
+                     .shuntOptions = optimizedTier.options,
+                     .hotSpotOptions = optimizedTier.options});
   }
   return races;
 }
