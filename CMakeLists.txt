@@ -2,7 +2,6 @@ cmake_minimum_required(VERSION 3.22)
 project(Shunt VERSION 0.1.0 LANGUAGES CXX)
 
 option(SHUNT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(SHUNT_JIT "Link the JIT into the VM" OFF)
 
 include(cmake/compiler.cmake)
 include(cmake/emulator.cmake)
@@ -19,26 +18,32 @@ add_compile_definitions(ASMJIT_STATIC)
 
 add_precompiled_headers(common_headers ${COMMON_HEADERS})
 
+# A folder that is named after a CPU is built for that CPU only.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  set(OTHER_CPU x64)
+else()
+  set(OTHER_CPU arm64)
+endif()
+
 function(add_layer name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/${OTHER_CPU}/[^/]*$")
   add_library(${name} OBJECT EXCLUDE_FROM_ALL ${sources})
   target_precompile_headers(${name} REUSE_FROM common_headers)
 endfunction()
 
 add_layer(runtime runtime)
 add_layer(interp interp)
-if(SHUNT_JIT)
-  add_layer(jit jit)
-endif()
+add_layer(jit jit)
+set_source_files_properties(jit/arm64/patching.cpp PROPERTIES
+  COMPILE_DEFINITIONS SHUNT_IS_EMULATED=$<BOOL:${CMAKE_CROSSCOMPILING_EMULATOR}>)
 add_layer(tools tools/vm)
-target_compile_definitions(tools PRIVATE SHUNT_VERSION="${PROJECT_VERSION}" $<$<BOOL:${SHUNT_JIT}>:SHUNT_JIT>)
+target_compile_definitions(tools PRIVATE SHUNT_VERSION="${PROJECT_VERSION}")
 
 # The whole VM. What links it answers to the name libjvm.so, which is how the JDK's libraries ask for their VM.
 add_library(vm INTERFACE)
-target_sources(vm INTERFACE $<TARGET_OBJECTS:runtime> $<TARGET_OBJECTS:interp> $<TARGET_OBJECTS:tools>)
-if(SHUNT_JIT)
-  target_sources(vm INTERFACE $<TARGET_OBJECTS:jit>)
-endif()
+target_sources(vm INTERFACE
+  $<TARGET_OBJECTS:runtime> $<TARGET_OBJECTS:interp> $<TARGET_OBJECTS:jit> $<TARGET_OBJECTS:tools>)
 target_link_libraries(vm INTERFACE ${ASMJIT_LIBRARY} ${DEFLATE_LIBRARY} ${FFI_LIBRARY})
 target_link_options(vm INTERFACE LINKER:-soname,libjvm.so LINKER:--export-dynamic LINKER:--wrap=stderr)
 

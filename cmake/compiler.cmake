@@ -11,6 +11,8 @@ add_compile_options(
   -fPIC -fvisibility=hidden -ftls-model=initial-exec -ffunction-sections
   # The heap is read and written as many types.
   -fno-strict-aliasing
+  # Generated code reads metadata by offset, and Clang lays out classes with bases predictably.
+  -Wno-invalid-offsetof
   # Daemon threads go on running while the process exits.
   -fno-c++-static-destructors
   # Java rounds after every floating-point operation.

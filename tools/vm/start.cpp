@@ -4,8 +4,10 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <stdexcept>
 
 #include "interp/interpreter.h"
+#include "jit/compiler.h"
 #include "runtime/bytecode/site_census.h"
 #include "runtime/heap/heap.h"
 #include "runtime/jdk/boot.h"
@@ -15,10 +17,6 @@
 #include "runtime/linker/genesis.h"
 #include "runtime/support/statistics.h"
 #include "runtime/threads/safepoint.h"
-
-#ifdef SHUNT_JIT
-#include "jit/compiler.h"
-#endif
 
 namespace shunt {
 namespace {
@@ -43,11 +41,9 @@ void printStatistics() {
 
 void installExecutors(const std::string& javaHome) {
   installNativeMethods(javaHome);
-#ifdef SHUNT_JIT
   if (options.tieredStopAtLevel != 0) {
     installCompiler();
   }
-#endif
   installInterpreter();
 }
 
@@ -61,7 +57,10 @@ Thread& startVm(const std::string& javaHome, std::span<const std::string> argume
     std::fflush(stdout);
   }
   initializeHeap();
-  Thread& thread = attachForeignThread();
+  if (attachForeignThread() == nullptr) {
+    throw std::runtime_error("There is no memory for the main thread's stacks.");
+  }
+  Thread& thread = *Thread::current();
   installExecutors(javaHome);
   createFirstClasses(thread, javaHome, line.bootClassPathAppend, line.modulePatches);
   if (options.printStatistics) {

@@ -1,0 +1,224 @@
+#include <algorithm>
+
+#include "jit/build/intrinsics.h"
+#include "jit/build/vector_loops.h"
+#include "runtime/dispatch/subtype.h"
+#include "runtime/heap/heap.h"
+#include "runtime/jdk/array_copy.h"
+
+namespace shunt::jit {
+namespace {
+
+IntrinsicResult checkIndex(const IntrinsicCall& call) {
+  Node* index = call.arguments[0];
+  Node* length = call.arguments[1];
+  Join slow;
+  call.require(Relation::GreaterOrEqual, length, call.emit.zero(length->kind), slow);
+  call.require(Relation::Below, index, length, slow);
+  call.finish(index, slow);
+  return index;
+}
+
+template <typename T>
+void moveElements(Ref source, int32_t sourceIndex, Ref target, int32_t targetIndex, int32_t count) {
+  T* to = elementsOf<T>(target).data() + targetIndex;
+  const T* from = elementsOf<T>(source).data() + sourceIndex;
+  if constexpr (std::is_same_v<T, Ref>) {
+    copyReferences(to, from, count);
+  } else {
+    std::memmove(to, from, count * sizeof(T));
+  }
+}
+
+auto* moverOf(const Class& arrayClass) {
+  constexpr std::array kMovers{moveElements<uint8_t>, moveElements<uint16_t>, moveElements<uint32_t>,
+                               moveElements<uint64_t>};
+  return arrayClass.shape == Shape::ReferenceArray ? moveElements<Ref> : kMovers[sizeShiftOf(arrayClass.elementType)];
+}
+
+bool contains(Ref array, int32_t start, int32_t count) {
+  return (start | count) >= 0 && int64_t{start} + count <= asArray(decode(array))->length;
+}
+
+// Gives 0, having done nothing, if the copy might throw.
+int32_t tryCopy(Ref source, int32_t sourceIndex, Ref target, int32_t targetIndex, int32_t count) {
+  if (source == Ref::Null || target == Ref::Null) {
+    return 0;
+  }
+  const Class& sourceClass = decode(source)->klass();
+  const Class& targetClass = decode(target)->klass();
+  if (!targetClass.isArray() || (&sourceClass != &targetClass && !isSubtype(sourceClass, targetClass)) ||
+      !contains(source, sourceIndex, count) || !contains(target, targetIndex, count)) {
+    return 0;
+  }
+  moverOf(targetClass)(source, sourceIndex, target, targetIndex, count);
+  return 1;
+}
+
+// Loads everything before it stores anything, since the ranges may overlap. Narrow elements go several at a time.
+bool copyInline(const IntrinsicCall& call, BasicType type) {
+  constexpr int64_t kMaxMoves = 4;
+  const Node& count = *call.arguments[4];
+  if (!count.isConstant() || count.immediate < 0) {
+    return false;
+  }
+  const int64_t size = count.immediate * sizeOf(type);
+  BasicType unit = type;
+  if (sizeOf(type) < sizeof(int32_t) && size >= 4) {
+    unit = size >= 8 ? BasicType::Long : BasicType::Int;
+  }
+  const int64_t step = sizeOf(unit);
+  if (size > kMaxMoves * step) {
+    return false;
+  }
+  const auto placeIn = [&](size_t array, int64_t offset) {
+    Place place = elementOf(call.arguments[array], call.arguments[array + 1], type);
+    place.offset += std::min(offset, size - step);
+    place.type = unit;
+    return place;
+  };
+  std::vector<Node*> values;
+  for (int64_t offset = 0; offset < size; offset += step) {
+    values.push_back(call.emit.load(placeIn(0, offset)));
+  }
+  for (int64_t offset = 0; offset < size; offset += step) {
+    call.emit.store(placeIn(2, offset), values[offset / step]);
+  }
+  return true;
+}
+
+IntrinsicResult copy(const IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  Node* source = call.arguments[0];
+  Node* target = call.arguments[2];
+  const Class* klass = target->exactClass != nullptr ? target->exactClass : source->exactClass;
+  Join slow;
+  // If one is an array of primitives, the other is of the same class unless the copy is going to throw.
+  const bool areAlike = klass != nullptr && (klass->shape == Shape::PrimitiveArray ||
+                                             (klass->isArray() && source->exactClass == target->exactClass));
+  if (!call.parser.isOptimizing() || !areAlike) {
+    emit.leaveIf(Relation::Equal, emit.callLeaf(tryCopy, Kind::Int, call.arguments, kAllMemory), emit.int32(0), slow,
+                 {});
+    return call.finish(nullptr, slow);
+  }
+  for (const size_t array : {0, 2}) {
+    call.requireObject(call.arguments[array], slow);
+    call.require(Relation::Equal, emit.classOf(call.arguments[array]), emit.address(klass), slow);
+    call.requireRange(call.arguments[array + 1], call.arguments[4], emit.lengthOf(call.arguments[array]), slow);
+  }
+  if (!copyInline(call, klass->elementType)) {
+    call.callRoutine(moverOf(*klass), elementMemory(klass->elementType));
+  }
+  return call.finish(nullptr, slow);
+}
+
+template <typename T>
+void fillElements(Ref array, int32_t start, int32_t count, Slot value) {
+  std::fill_n(elementsOf<T>(array).data() + start, count, static_cast<T>(value.bits));
+}
+
+// The whole array or a range of it. An object would need a store check, but null is the usual value.
+IntrinsicResult fill(const IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  const BasicType type = call.method.argumentTypes.back();
+  Node* array = call.arguments[0];
+  Node* value = call.arguments.back();
+  if (type == BasicType::Reference && !value->isConstant()) {
+    return std::nullopt;
+  }
+  Join slow;
+  call.requireObject(array, slow);
+  Node* start = emit.int32(0);
+  Node* count = emit.lengthOf(array);
+  if (call.arguments.size() > 2) {
+    call.require(Relation::BelowOrEqual, call.arguments[2], count, slow);
+    call.require(Relation::BelowOrEqual, call.arguments[1], call.arguments[2], slow);
+    start = call.arguments[1];
+    count = emit.binary(Opcode::Subtract, call.arguments[2], start);
+  }
+  const std::array fillers{vectorized<fillElements<uint8_t>>(), vectorized<fillElements<uint16_t>>(),
+                           vectorized<fillElements<uint32_t>>(), vectorized<fillElements<uint64_t>>()};
+  emit.callLeaf(fillers[sizeShiftOf(type)], Kind::Void, std::array{array, start, count, value}, elementMemory(type));
+  return call.finish(nullptr, slow);
+}
+
+template <typename T>
+int32_t hashArray(Ref array) {
+  return array == Ref::Null ? 0 : polynomialHash<T>(1, elementsOf<T>(array));
+}
+
+template <typename T>
+IntrinsicResult hashCode(const IntrinsicCall& call) {
+  return call.callRoutine(vectorized<hashArray<T>>());
+}
+
+// The index of the first element that differs, or -1: the complement of the number of elements left unchecked.
+int32_t findMismatch(Ref a, int64_t aOffset, Ref b, int64_t bOffset, int32_t length, int32_t sizeShift) {
+  const size_t size = static_cast<size_t>(length) << sizeShift;
+  const size_t equal = countEqualBytes(pointerAt<const uint8_t>(addressOf(decode(a)) + aOffset),
+                                       pointerAt<const uint8_t>(addressOf(decode(b)) + bOffset), size);
+  return equal == size ? -1 : static_cast<int32_t>(equal >> sizeShift);
+}
+
+IntrinsicResult mismatch(const IntrinsicCall& call) {
+  return call.callRoutine(vectorized<findMismatch>());
+}
+
+// Null unless the array's class exists and the array fits the thread's buffer.
+Ref tryNewArray(Ref component, int32_t length) {
+  const Class* klass = component == Ref::Null ? nullptr : classOfMirror(decode(component)).arrayClass.get();
+  if (klass == nullptr || length < 0) {
+    return Ref::Null;
+  }
+  Object* array = bumpAllocate(*Thread::current(), arraySize(sizeOf(klass->elementType), length));
+  if (array != nullptr) {
+    array->classWord = klass->classWord();
+    asArray(array)->length = length;
+    publishObject();
+  }
+  return encode(array);
+}
+
+IntrinsicResult newArray(const IntrinsicCall& call) {
+  Join slow;
+  const Class* component = KnownObjects::mirroredClass(*call.arguments[0]);
+  if (Class* klass = component == nullptr ? nullptr : component->arrayClass.get()) {
+    call.require(Relation::GreaterOrEqual, call.arguments[1], call.emit.int32(0), slow);
+    return call.finish(call.parser.newArray(*klass, call.arguments[1]), slow);
+  }
+  Node* array = call.callRoutine(tryNewArray);
+  call.emit.leaveIfNull(array, slow, {});
+  return call.emit.refine(call.finish(array, slow), nullptr);
+}
+
+IntrinsicResult getLength(const IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  Node* array = call.arguments[0];
+  Join slow;
+  call.requireObject(array, slow);
+  Node* component = emit.load({.base = emit.classOf(array), .offset = offsetof(Class, component)});
+  call.require(Relation::NotEqual, component, emit.int32(0), slow);
+  return call.finish(emit.lengthOf(array), slow);
+}
+
+constexpr auto kIntrinsics = std::to_array<Intrinsic>({
+    {"java/lang/System", "arraycopy", "", copy},
+    {"java/lang/reflect/Array", "getLength", "", getLength},
+    {"java/lang/reflect/Array", "newArray", "", newArray},
+    {"java/util/Arrays", "fill", "", fill},
+    {"java/util/Arrays", "hashCode", "([B)I", hashCode<int8_t>},
+    {"java/util/Arrays", "hashCode", "([C)I", hashCode<uint16_t>},
+    {"java/util/Arrays", "hashCode", "([I)I", hashCode<int32_t>},
+    {"java/util/Arrays", "hashCode", "([S)I", hashCode<int16_t>},
+    {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "", mismatch},
+    {"jdk/internal/util/Preconditions", "checkIndex", "", checkIndex},
+});
+static_assert(std::ranges::is_sorted(kIntrinsics, {}, &Intrinsic::holder));
+
+}  // namespace
+
+std::span<const Intrinsic> arrayIntrinsics() {
+  return kIntrinsics;
+}
+
+}  // namespace shunt::jit

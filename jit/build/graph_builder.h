@@ -1,0 +1,11 @@
+#pragma once
+
+#include "jit/ir/graph.h"
+#include "jit/task.h"
+
+namespace shunt::jit {
+
+// Builds the SSA graph, inlining as it goes. It loads and initialises nothing. Throws MalformedBytecode.
+void buildGraph(Graph& graph, const Task& task);
+
+}  // namespace shunt::jit

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+
+#include "jit/build/emitter.h"
+#include "runtime/model/loader.h"
+
+namespace shunt::jit {
+
+// The compiler's only view of the heap: objects that sit in cells, and those of their fields that never change.
+// Every query gives null if the answer is not known for good.
+class KnownObjects {
+ public:
+  // New cells belong to this loader.
+  KnownObjects(Emitter& emitter, Loader& loader) : emitter_(emitter), loader_(loader) {}
+
+  Node* inCell(const Ref* cell);
+  Node* unboxed(const Ref* cell, Kind kind);
+  // For a static field the object is the mirror.
+  Node* field(const Node& object, const Field& field);
+  Node* element(const Node& array, const Node& index, BasicType type);
+  // What a FindLinkedTarget would give for a receiver that is not null.
+  static Method* linkedTarget(HandleLinker linker, const Node& receiver, const Node& member);
+  static Class* mirroredClass(const Node& mirror);
+  static std::optional<int32_t> lengthOf(const Node& array);
+  static std::optional<bool> areSame(const Node& a, const Node& b);
+
+ private:
+  Node* makeNode(const Ref* cell, Object* object);
+  Node* valueAt(const Node& holder, size_t offset, BasicType type, bool mayBeZero);
+
+  Emitter& emitter_;
+  Loader& loader_;
+  std::map<std::pair<int64_t, size_t>, Ref*> cells_;  // by the holder's cell and the offset
+};
+
+}  // namespace shunt::jit

@@ -1,0 +1,115 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "jit/build/intrinsics.h"
+#include "jit/codegen/assembler.h"
+#include "jit/ir/box_cache.h"
+#include "runtime/jdk/strict_math.h"
+
+namespace shunt::jit {
+namespace {
+
+// The method is one operation on its arguments.
+template <Opcode Operation>
+IntrinsicResult operation(const IntrinsicCall& call) {
+  const Kind kind = kindOf(call.method.resultType);
+  if (!Assembler::supports(Operation)) {
+    return std::nullopt;
+  }
+  return call.emit.add(*call.emit.graph().newNode(Operation, kind, call.arguments));
+}
+
+template <Opcode Operation>
+IntrinsicResult integerOperation(const IntrinsicCall& call) {
+  return isFloating(call.arguments[0]->kind) ? std::nullopt : operation<Operation>(call);
+}
+
+IntrinsicResult absolute(const IntrinsicCall& call) {
+  Node* value = call.arguments[0];
+  if (isFloating(value->kind)) {
+    return operation<Opcode::Absolute>(call);
+  }
+  return call.emit.binary(Opcode::Maximum, value, call.emit.add(Opcode::Negate, value->kind, {value}));
+}
+
+template <double (*Function)(double)>
+Slot applyToSlot(Slot value) {
+  return Slot::of(Function(value.asDouble()));
+}
+
+template <double (*Function)(double)>
+IntrinsicResult mathematics(const IntrinsicCall& call) {
+  return call.callRoutine(applyToSlot<Function>);
+}
+
+// Escape analysis can see through a Box, but not through the choice between a cached object and a new one.
+template <int32_t Lowest>
+IntrinsicResult valueOf(const IntrinsicCall& call) {
+  Class& klass = *call.method.holder;
+  const std::string_view name = klass.name->view();
+  const Class* cacheClass = klass.loader->findClass(fmt::format("{}${}Cache", name, name.substr(name.rfind('/') + 1)));
+  if (!call.parser.isOptimizing() || !options.eliminateBoxing || cacheClass == nullptr ||
+      !cacheClass->isInitialized() || !klass.isInitialized()) {
+    return std::nullopt;
+  }
+  KnownObjects& objects = call.parser.objects();
+  const Field& cacheField = *std::ranges::find(cacheClass->fields, Symbol::find("cache"), &Field::name);
+  const Node* array = objects.field(*objects.inCell(cacheClass->mirrorCell), cacheField);
+  if (array == nullptr) {
+    return std::nullopt;
+  }
+  const Field& value = *std::ranges::find(klass.fields, Symbol::find("value"), &Field::name);
+  const BoxCache cache{.cell = &array->target<Ref>(),
+                       .lowest = Lowest,
+                       .size = *KnownObjects::lengthOf(*array),
+                       .value = {.offset = value.offset, .type = value.type}};
+  Node& box = call.emit.make(Opcode::Box, Kind::Reference, {call.arguments[0]});
+  box.immediate = static_cast<int64_t>(addressOf(call.emit.graph().make<BoxCache>(cache)));
+  return call.parser.allocate(box, klass);
+}
+
+constexpr auto kIntrinsics = std::to_array<Intrinsic>({
+    {"java/lang/Character", "valueOf", "(C)Ljava/lang/Character;", valueOf<0>},
+    {"java/lang/Double", "doubleToRawLongBits", "", operation<Opcode::Copy>},
+    {"java/lang/Double", "longBitsToDouble", "", operation<Opcode::Copy>},
+    {"java/lang/Float", "floatToRawIntBits", "", operation<Opcode::Copy>},
+    {"java/lang/Float", "intBitsToFloat", "", operation<Opcode::Copy>},
+    {"java/lang/Integer", "bitCount", "", operation<Opcode::CountOnes>},
+    {"java/lang/Integer", "compare", "", operation<Opcode::Compare>},
+    {"java/lang/Integer", "numberOfLeadingZeros", "", operation<Opcode::CountLeadingZeros>},
+    {"java/lang/Integer", "numberOfTrailingZeros", "", operation<Opcode::CountTrailingZeros>},
+    {"java/lang/Integer", "reverseBytes", "", operation<Opcode::ReverseBytes>},
+    {"java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", valueOf<INT8_MIN>},
+    {"java/lang/Long", "bitCount", "", operation<Opcode::CountOnes>},
+    {"java/lang/Long", "compare", "", operation<Opcode::Compare>},
+    {"java/lang/Long", "numberOfLeadingZeros", "", operation<Opcode::CountLeadingZeros>},
+    {"java/lang/Long", "numberOfTrailingZeros", "", operation<Opcode::CountTrailingZeros>},
+    {"java/lang/Long", "reverseBytes", "", operation<Opcode::ReverseBytes>},
+    {"java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", valueOf<INT8_MIN>},
+    {"java/lang/Math", "abs", "", absolute},
+    {"java/lang/Math", "ceil", "", operation<Opcode::Ceiling>},
+    {"java/lang/Math", "floor", "", operation<Opcode::Floor>},
+    {"java/lang/Math", "fma", "", operation<Opcode::MultiplyAdd>},
+    {"java/lang/Math", "max", "", integerOperation<Opcode::Maximum>},
+    {"java/lang/Math", "min", "", integerOperation<Opcode::Minimum>},
+    {"java/lang/Math", "multiplyHigh", "", operation<Opcode::MultiplyHigh>},
+    {"java/lang/Math", "rint", "", operation<Opcode::RoundToEven>},
+    {"java/lang/Math", "sqrt", "", operation<Opcode::SquareRoot>},
+    {"java/lang/Short", "valueOf", "(S)Ljava/lang/Short;", valueOf<INT8_MIN>},
+    {"java/lang/StrictMath", "cos", "", mathematics<strict::cos>},
+    {"java/lang/StrictMath", "log", "", mathematics<strict::log>},
+    {"java/lang/StrictMath", "log10", "", mathematics<strict::log10>},
+    {"java/lang/StrictMath", "sin", "", mathematics<strict::sin>},
+    {"java/lang/StrictMath", "sqrt", "", operation<Opcode::SquareRoot>},
+    {"java/lang/StrictMath", "tan", "", mathematics<strict::tan>},
+});
+static_assert(std::ranges::is_sorted(kIntrinsics, {}, &Intrinsic::holder));
+
+}  // namespace
+
+std::span<const Intrinsic> numberIntrinsics() {
+  return kIntrinsics;
+}
+
+}  // namespace shunt::jit

@@ -1,0 +1,196 @@
+#include <algorithm>
+#include <cstring>
+
+#include "jit/build/intrinsics.h"
+#include "runtime/dispatch/subtype.h"
+#include "runtime/heap/object_layout.h"
+#include "runtime/heap/references.h"
+#include "runtime/jdk/clocks.h"
+
+namespace shunt::jit {
+namespace {
+
+template <MemoryOrder Order>
+IntrinsicResult fence(const IntrinsicCall& call) {
+  call.emit.fence(Order);
+  return nullptr;
+}
+
+IntrinsicResult keepAlive(const IntrinsicCall& call) {
+  call.emit.add(Opcode::KeepAlive, Kind::Void, {call.arguments[0]});
+  return nullptr;
+}
+
+IntrinsicResult currentThread(const IntrinsicCall& call) {
+  return call.emit.add(Opcode::CurrentThread, Kind::Reference);
+}
+
+IntrinsicResult getClass(const IntrinsicCall& call) {
+  return call.parser.mirrorOf(call.emit.classOf(call.arguments[0]));
+}
+
+int32_t assignHash(Ref object) {
+  return identityHash(*Thread::current(), decode(object));
+}
+
+IntrinsicResult identityHashCode(const IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  Node* object = call.arguments[0];
+  Join result;
+  emit.leaveIfNull(object, result, {emit.int32(0)});
+  Node* markWord = emit.load({.base = object, .offset = offsetof(Object, markWord), .memory = kAllMemory});
+  Node* hash = emit.binary(Opcode::ShiftRightUnsigned, markWord, emit.int32(mark::kHashShift));
+  emit.leaveIf(Relation::NotEqual, hash, emit.int32(0), result, {hash});
+  emit.markCold();
+  emit.jump(result, {emit.callLeaf(assignHash, Kind::Int, {object})});
+  return emit.enter(result);
+}
+
+Node* classOfMirrorNode(Emitter& emit, Node* mirror) {
+  return emit.load({.base = mirror, .offset = kMirrorClassOffset});
+}
+
+IntrinsicResult isInstance(const IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  Node* object = call.arguments[1];
+  if (Class* klass = KnownObjects::mirroredClass(*call.arguments[0])) {
+    return klass->isPrimitive() ? emit.int32(0) : call.parser.instanceOf(object, *klass);
+  }
+  return call.parser.instanceOf(object, classOfMirrorNode(emit, call.arguments[0]));
+}
+
+IntrinsicResult cast(const IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  Node* object = call.arguments[1];
+  Join passes;
+  Join slow;
+  emit.leaveIfNull(object, passes, {});
+  emit.leaveIf(Relation::Equal, *isInstance(call), emit.int32(0), slow, {});
+  emit.jump(passes);
+  emit.enter(passes);
+  call.finish(object, slow);
+  return object;
+}
+
+// Whether the Class has this shape, or either of these.
+template <Shape First, Shape Last>
+IntrinsicResult hasShape(const IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  if (const Class* klass = KnownObjects::mirroredClass(*call.arguments[0])) {
+    return emit.int32(klass->shape == First || klass->shape == Last ? 1 : 0);
+  }
+  Node* shape = emit.load(
+      {.base = classOfMirrorNode(emit, call.arguments[0]), .offset = offsetof(Class, shape), .type = BasicType::Byte});
+  Join result;
+  emit.leaveIf(Relation::Equal, shape, emit.int32(static_cast<int32_t>(First)), result, {emit.int32(1)});
+  if (Last != First) {
+    emit.leaveIf(Relation::Equal, shape, emit.int32(static_cast<int32_t>(Last)), result, {emit.int32(1)});
+  }
+  emit.jump(result, {emit.int32(0)});
+  return emit.enter(result);
+}
+
+IntrinsicResult allocateInstance(const IntrinsicCall& call) {
+  Class* klass = KnownObjects::mirroredClass(*call.arguments[1]);
+  if (klass == nullptr || klass->shape != Shape::Instance || klass->access.isAbstract() || !klass->isInitialized()) {
+    return std::nullopt;
+  }
+  return call.parser.newInstance(*klass);
+}
+
+IntrinsicResult isInterface(const IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  if (const Class* klass = KnownObjects::mirroredClass(*call.arguments[0])) {
+    return emit.int32(klass->isInterface() ? 1 : 0);
+  }
+  Node* access = emit.load(
+      {.base = classOfMirrorNode(emit, call.arguments[0]), .offset = offsetof(Class, access), .type = BasicType::Char});
+  return emit.convert(BasicType::Boolean,
+                      emit.binary(Opcode::ShiftRight, access, emit.int32(std::countr_zero(AccessFlags::kInterface))));
+}
+
+int32_t mirrorsSupertype(Ref supertype, Ref klass) {
+  return isSubtype(classOfMirror(decode(klass)), classOfMirror(decode(supertype))) ? 1 : 0;
+}
+
+IntrinsicResult isAssignableFrom(const IntrinsicCall& call) {
+  const Class* supertype = KnownObjects::mirroredClass(*call.arguments[0]);
+  const Class* klass = KnownObjects::mirroredClass(*call.arguments[1]);
+  if (supertype != nullptr && klass != nullptr) {
+    return call.emit.int32(isSubtype(*klass, *supertype) ? 1 : 0);
+  }
+  Join slow;
+  call.requireObject(call.arguments[1], slow);
+  return call.finish(call.callRoutine(mirrorsSupertype), slow);
+}
+
+IntrinsicResult refersTo(const IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  Node* referent = emit.load({.base = call.arguments[0],
+                              .offset = referenceReferent.offset(),
+                              .type = BasicType::Reference,
+                              .memory = kAllMemory,
+                              .order = MemoryOrder::Acquire});
+  return emit.toBoolean(emit.branch(Relation::Equal, referent, call.arguments[1]));
+}
+
+template <int64_t (*Clock)()>
+IntrinsicResult readClock(const IntrinsicCall& call) {
+  return call.callRoutine(Clock);
+}
+
+// Null unless the copy is a plain one and fits the thread's buffer, where it needs no card marks.
+Ref tryClone(Ref reference) {
+  Object* original = decode(reference);
+  const Class& klass = original->klass();
+  if (!klass.isArray() &&
+      (klass.shape != Shape::Instance || klass.hasFinalizer || !isSubtype(klass, known::cloneable.get()))) {
+    return Ref::Null;
+  }
+  const size_t size = sizeOfObject(original, klass);
+  Object* copy = bumpAllocate(*Thread::current(), size);
+  if (copy != nullptr) {
+    copy->classWord = original->classWord;
+    std::memcpy(copy + 1, original + 1, size - sizeof(Object));
+    publishObject();
+  }
+  return encode(copy);
+}
+
+IntrinsicResult clone(const IntrinsicCall& call) {
+  Join slow;
+  Node* copy = call.callRoutine(tryClone);
+  call.emit.leaveIfNull(copy, slow, {});
+  return call.emit.refine(call.finish(copy, slow), call.arguments[0]->exactClass);
+}
+
+constexpr auto kIntrinsics = std::to_array<Intrinsic>({
+    {"java/lang/Class", "cast", "", cast},
+    {"java/lang/Class", "isArray", "", hasShape<Shape::ReferenceArray, Shape::PrimitiveArray>},
+    {"java/lang/Class", "isAssignableFrom", "", isAssignableFrom},
+    {"java/lang/Class", "isInstance", "", isInstance},
+    {"java/lang/Class", "isInterface", "", isInterface},
+    {"java/lang/Class", "isPrimitive", "", hasShape<Shape::Primitive, Shape::Primitive>},
+    {"java/lang/Object", "clone", "", clone},
+    {"java/lang/Object", "getClass", "", getClass},
+    {"java/lang/Object", "hashCode", "", identityHashCode},
+    {"java/lang/System", "currentTimeMillis", "", readClock<currentTimeMillis>},
+    {"java/lang/System", "identityHashCode", "", identityHashCode},
+    {"java/lang/System", "nanoTime", "", readClock<nanoTime>},
+    {"java/lang/Thread", "currentThread", "", currentThread},
+    {"java/lang/ref/Reference", "reachabilityFence", "", keepAlive},
+    {"java/lang/ref/Reference", "refersTo0", "", refersTo},
+    {kUnsafe, "allocateInstance", "", allocateInstance},
+    {kUnsafe, "fullFence", "", fence<MemoryOrder::Volatile>},
+    {kUnsafe, "loadFence", "", fence<MemoryOrder::Acquire>},
+    {kUnsafe, "storeFence", "", fence<MemoryOrder::Release>},
+});
+static_assert(std::ranges::is_sorted(kIntrinsics, {}, &Intrinsic::holder));
+
+}  // namespace
+
+std::span<const Intrinsic> objectIntrinsics() {
+  return kIntrinsics;
+}
+
+}  // namespace shunt::jit

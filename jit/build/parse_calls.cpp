@@ -1,0 +1,201 @@
+#include <algorithm>
+
+#include "jit/build/intrinsics.h"
+#include "jit/build/parser.h"
+#include "runtime/bytecode/translator.h"
+#include "runtime/linker/handle_linkers.h"
+#include "runtime/support/statistics.h"
+
+namespace shunt::jit {
+namespace {
+
+// At a site that has overflowed, a class gets a guard if it takes one in this many calls.
+constexpr uint64_t kMegamorphicShare = 8;
+// Beyond this many targets, the inline cache's stub is as good as guards in front of calls.
+constexpr size_t kMaxGuardedCalls = 2;
+
+// A handle linker's descriptor need not be its target's: it may drop a result, for one.
+bool fits(const Method& method, Values arguments, Kind result) {
+  return kindOf(method.resultType) == result &&
+         std::ranges::equal(method.argumentTypes, arguments, {}, kindOf, &Node::kind);
+}
+
+}  // namespace
+
+void Parser::parseLinkedTarget() {
+  const HandleLinker linker = code_.method->handleLinker;
+  Node* receiver = operand(0);
+  Node* member = operand(1);
+  if (const Method* target = KnownObjects::linkedTarget(linker, *receiver, *member)) {
+    if (linker != HandleLinker::LinkToStatic) {
+      checkNotNull(receiver);
+    }
+    setResult(emit_.address(target));
+    return;
+  }
+  Node* target =
+      emit_.callLeaf(findLinkedTarget, Kind::Int, {emit_.int32(static_cast<int32_t>(linker)), receiver, member});
+  const Fork fails = emit_.branch(Relation::Equal, target, emit_.int32(0));
+  emit_.enter(fails.yes);
+  throwFromRuntime(RuntimeFunction::ThrowLinkedTargetError, {receiver, member});
+  emit_.enter(fails.no);
+  setResult(target);
+}
+
+void Parser::parseInvoke() {
+  CallSite& site = instruction().site();
+  std::vector<Node*> operands(instruction().operandCount);
+  for (size_t i = 0; i < operands.size(); i++) {
+    operands[i] = operand(i);
+  }
+  const Values arguments = operands;
+  if (site.kind == InvokeKind::Computed) {
+    setResult(callComputed(arguments.back(), arguments.first(arguments.size() - 1)));
+    return;
+  }
+  const bool isLinked = isUsable();
+  if (!isLinked) {
+    linkAtRunTime();
+  }
+  if (site.kind == InvokeKind::Static || site.kind == InvokeKind::Dynamic) {
+    Node* target = isLinked ? emit_.address(site.resolved) : emit_.load({.offset = lowAddressOf(&site.resolved)});
+    setResult(callComputed(target, arguments));
+    return;
+  }
+  checkNotNull(arguments[0]);
+  setResult(isLinked ? callSelected(site, arguments) : addCall(Opcode::CallCached, &site, arguments));
+}
+
+Node* Parser::callComputed(Node* target, Values arguments) {
+  if (target->isConstant()) {
+    // A dynamic call passes its appendix even to a method that has none.
+    auto& method = target->target<Method>();
+    return callExactly(method, arguments.first(std::min(arguments.size(), method.argumentTypes.size())));
+  }
+  std::vector<Node*> inputs(arguments.begin(), arguments.end());
+  inputs.push_back(target);
+  return addCall(Opcode::CallComputed, nullptr, inputs);
+}
+
+Node* Parser::callSelected(CallSite& site, Values arguments) {
+  Node* receiver = arguments[0];
+  if (site.binding.get() == Binding::Direct) {
+    if (site.requiredInterface != nullptr) {
+      const Fork implements = emit_.branchOnType(receiver, *site.requiredInterface);
+      emit_.enter(implements.no);
+      throwFromRuntime(RuntimeFunction::ThrowDispatchError, {receiver});
+      emit_.enter(implements.yes);
+    }
+    return callExactly(*site.resolved, arguments);
+  }
+  if (!options.useGuardedInlining) {
+    return callUnguarded(site, arguments);
+  }
+  if (Method* target = receiver->exactClass == nullptr ? nullptr : site.lookUp(*receiver->exactClass)) {
+    return callExactly(*target, arguments);
+  }
+  return isOptimizing() ? callOptimized(site, arguments) : callGuarded(site, arguments);
+}
+
+// The targets in the site's cache that deserve a class test in front of the general call, the hottest first.
+std::vector<Profile::Target> Parser::chooseTargets(const Profile& profile) const {
+  std::vector<Profile::Target> targets = profile.targets;
+  if (profile.hasOverflowed) {
+    std::erase_if(targets, [&](const auto& target) { return target.count * kMegamorphicShare <= profile.calls; });
+  }
+  if (targets.size() > kMaxGuardedCalls) {
+    std::erase_if(targets, [&](const auto& target) { return !shouldInline(*target.method); });
+  }
+  return targets;
+}
+
+Node* Parser::callGuarded(CallSite& site, Values arguments) {
+  recordClassOf(arguments[0]);
+  const Profile profile(site);
+  const bool hasRoom = hasRoomForGuards();
+  const std::vector<Profile::Target> targets = hasRoom ? chooseTargets(profile) : std::vector<Profile::Target>();
+  uint64_t unguardedCalls = profile.calls;
+  Node* classWord = emit_.classOf(arguments[0]);
+  std::vector<Node*> refined(arguments.begin(), arguments.end());
+  Join done;
+  for (const Profile::Target& target : targets) {
+    // The body follows its test directly if it is the likelier way on.
+    const bool isLikely = &target == &targets.back() || target.count * 2 > unguardedCalls;
+    Join body;
+    Block* miss = nullptr;
+    for (const Class* klass : target.classes) {
+      const bool fallsThrough = isLikely && klass == target.classes.back();
+      const Fork fork =
+          emit_.branch(fallsThrough ? Relation::NotEqual : Relation::Equal, classWord, emit_.address(klass));
+      miss = fallsThrough ? fork.yes : fork.no;
+      emit_.enter(fallsThrough ? fork.no : fork.yes);
+      emit_.jump(body);
+      emit_.enter(miss);
+    }
+    emit_.enter(body);
+    refined[0] = target.classes.size() == 1 ? emit_.refine(arguments[0], target.classes[0]) : arguments[0];
+    statistics.guardedInlines.add(shouldInline(*target.method) ? 1 : 0);
+    jumpWithResult(done, callExactly(*target.method, refined));
+    emit_.enter(miss);
+    unguardedCalls -= target.count;
+  }
+  if (hasRoom && targets.size() == profile.targets.size() && !profile.hasOverflowed && options.useInlineCaches) {
+    // Only a class that the cache has yet to learn gets here.
+    if (!targets.empty()) {
+      emit_.markCold();
+    }
+    countTowardsRecompilation();
+  }
+  jumpWithResult(done, callUnguarded(site, arguments));
+  return emit_.enter(done);
+}
+
+Node* Parser::callUnguarded(CallSite& site, Values arguments) {
+  reportInlining(*site.resolved, "dispatched");
+  const bool cacheIsOfUse = options.useInlineCaches && !(options.useGuardedInlining && site.overflowed.get());
+  return addCall(cacheIsOfUse || !options.useDispatchTables ? Opcode::CallCached : Opcode::CallByTable, &site,
+                 arguments);
+}
+
+Node* Parser::callExactly(Method& method, Values arguments) {
+  if (emit_.isReachable() && fits(method, arguments, kindOf(instruction().type))) {
+    if (const std::optional<Node*> result = buildIntrinsic(*this, method, arguments)) {
+      reportInlining(method, "intrinsic");
+      return *result;
+    }
+    const char* refusal = refusalToInline(method);
+    reportInlining(method, refusal == nullptr ? "inlined" : refusal);
+    if (refusal == nullptr) {
+      return inlineCall(method, arguments);
+    }
+  }
+  return callOutOfLine(method, arguments);
+}
+
+Node* Parser::callOutOfLine(Method& method, Values arguments) {
+  return addCall(Opcode::CallDirect, &method, arguments);
+}
+
+Node* Parser::addCall(Opcode opcode, const void* target, Values inputs) {
+  Node& call = *emit_.graph().newNode(opcode, kindOf(instruction().type), inputs);
+  call.immediate = lowAddressOf(target);
+  call.reads = kAllMemory;
+  call.writes = kAllMemory;
+  return addThrowing(call);
+}
+
+Node* Parser::inlineCall(Method& method, Values arguments) {
+  statistics.inlinedCalls.add();
+  const auto callee = std::make_unique<Parser>(compilation_, registerCodeOf(method), this);
+  std::ranges::copy(arguments, callee->slots_.begin());
+  callee->parseFromEntry();
+  emit_.enter(callee->unwinds_);
+  goToHandler();
+  return emit_.enter(callee->returns_);
+}
+
+void Parser::jumpWithResult(Join& join, Node* result) {
+  emit_.jump(join, Values(&result, result == nullptr ? 0 : 1));
+}
+
+}  // namespace shunt::jit

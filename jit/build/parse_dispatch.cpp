@@ -1,0 +1,168 @@
+#include <algorithm>
+
+#include "jit/build/class_tests.h"
+#include "jit/build/dispatch_plan.h"
+#include "jit/build/parser.h"
+#include "runtime/support/statistics.h"
+
+// Virtual and interface calls at the optimizing level.
+namespace shunt::jit {
+namespace {
+
+// Fewer calls than this say too little about which classes will come.
+constexpr uint64_t kEnoughCalls = 8;
+// Below this many runs for each run of the root, a call with several targets is not worth their copies.
+constexpr float kPolymorphicFrequency = 0.01F;
+
+}  // namespace
+
+// One call while its class tests are being built.
+struct Parser::Dispatch {
+  const Profile& profile;
+  Values arguments;
+  Node* classWord;
+  float frequency;
+  uint64_t callsLeft;  // that the tests so far do not take
+  bool endsInGuard;    // a class that no test takes deoptimizes
+  Join done;
+};
+
+Node* Parser::callOptimized(CallSite& site, Values arguments) {
+  if (isBoundByHierarchy(site)) {
+    Node& unchanged = emit_.make(Opcode::GuardHierarchy, Kind::Void, {arguments[0]});
+    unchanged.immediate = lowAddressOf(site.resolved);
+    addGuard(unchanged, DeoptReason::Hierarchy);
+    return callExactly(*site.resolved, arguments);
+  }
+  const TypeProfile* types = hasProfile() ? profile_->findTypes(index_) : nullptr;
+  const Profile profile = types == nullptr ? Profile(site) : Profile(site, *types);
+  if (profile.targets.empty() || (profile.targets.size() > 1 && frequency_ < kPolymorphicFrequency)) {
+    return callUnguarded(site, arguments);
+  }
+  const DispatchPlan plan(profile);
+  Dispatch dispatch{
+      .profile = profile,
+      .arguments = arguments,
+      .classWord = emit_.classOf(arguments[0]),
+      .frequency = frequency_,
+      .callsLeft = profile.calls,
+      .endsInGuard = plan.isComplete && profile.calls >= kEnoughCalls && mayGuess(DeoptReason::UnseenClass),
+      .done = {}};
+  if (dispatch.endsInGuard && profile.targets.size() == 1) {
+    return callOnlyTarget(profile.targets.front(), arguments);
+  }
+  if (!plan.selected.empty()) {
+    callAndSelect(dispatch, plan.selected, plan.tested.empty());
+  }
+  if (plan.usesJumpTable) {
+    callByJumpTable(dispatch, plan.tested);
+  } else {
+    for (const Profile::Target& target : plan.tested) {
+      Block* others = testClasses(dispatch, target.classes, target.count, &target == &plan.tested.back());
+      callTarget(dispatch, target);
+      emit_.enter(others);
+    }
+  }
+  frequency_ = dispatch.frequency;
+  if (dispatch.endsInGuard) {
+    deoptimize(DeoptReason::UnseenClass);
+  } else if (plan.isComplete) {
+    emit_.markCold();
+  }
+  jumpWithResult(dispatch.done, callUnguarded(site, arguments));
+  return emit_.enter(dispatch.done);
+}
+
+bool Parser::isBoundByHierarchy(const CallSite& site) const {
+  const Method& method = *site.resolved;
+  return options.useHierarchyAnalysis && site.binding.get() == Binding::Vtable && site.requiredInterface == nullptr &&
+         !method.access.isAbstract() && !method.isOverridden.get() && mayGuess(DeoptReason::Hierarchy);
+}
+
+// No paths part, so what the guard shows holds for the rest of the method.
+Node* Parser::callOnlyTarget(const Profile::Target& target, Values arguments) {
+  const Test test = isOneOf(emit_, emit_.classOf(arguments[0]), target.classes);
+  guard(test.relation, test.a, test.b, DeoptReason::UnseenClass);
+  std::vector<Node*> refined(arguments.begin(), arguments.end());
+  if (target.classes.size() == 1) {
+    refined[0] = refineEverywhere(arguments[0], target.classes.front());
+  }
+  statistics.guardedInlines.add(shouldInline(*target.method) ? 1 : 0);
+  return callExactly(*target.method, refined);
+}
+
+// Goes on where the receiver has one of the classes. Returns the block for the others, if they have one.
+Block* Parser::testClasses(Dispatch& dispatch, std::span<Class* const> classes, uint64_t count, bool isLast) {
+  const Test test = isOneOf(emit_, dispatch.classWord, classes);
+  if (isLast && dispatch.endsInGuard) {
+    guard(test.relation, test.a, test.b, DeoptReason::UnseenClass);
+    return nullptr;
+  }
+  const Fork fails = emit_.branch(negated(test.relation), test.a, test.b);
+  if (fails.yes != nullptr && fails.no != nullptr && dispatch.callsLeft != 0) {
+    fails.no->likelihood = static_cast<float>(count) / static_cast<float>(dispatch.callsLeft);
+    fails.yes->likelihood = 1 - *fails.no->likelihood;
+  }
+  dispatch.callsLeft -= count;
+  emit_.enter(fails.no);
+  return fails.yes;
+}
+
+void Parser::callTarget(Dispatch& dispatch, const Profile::Target& target) {
+  std::vector<Node*> refined(dispatch.arguments.begin(), dispatch.arguments.end());
+  refined[0] = emit_.refine(refined[0], target.classes.size() == 1 ? target.classes.front() : nullptr);
+  frequency_ = dispatch.frequency * dispatch.profile.shareOf(target.count);
+  statistics.guardedInlines.add(shouldInline(*target.method) ? 1 : 0);
+  jumpWithResult(dispatch.done, callExactly(*target.method, refined));
+}
+
+// The bodies need no checks, so no snapshot can show one that runs for the wrong class.
+void Parser::callAndSelect(Dispatch& dispatch, std::span<const Profile::Target> targets, bool isLast) {
+  std::vector<Class*> admitted;
+  uint64_t count = 0;
+  for (const Profile::Target& target : targets) {
+    admitted.insert(admitted.end(), target.classes.begin(), target.classes.end());
+    count += target.count;
+  }
+  Block* others = testClasses(dispatch, admitted, count, isLast);
+  std::vector<Node*> refined(dispatch.arguments.begin(), dispatch.arguments.end());
+  refined[0] = emit_.refine(refined[0], nullptr);
+  Node* result = nullptr;
+  for (const Profile::Target& target : targets) {
+    if (!emit_.isReachable()) {
+      break;
+    }
+    statistics.guardedInlines.add();
+    reportInlining(*target.method, "inlined, and selected without a branch");
+    Node* value = inlineCall(*target.method, refined);
+    result =
+        result == nullptr ? value : select(emit_, isOneOf(emit_, dispatch.classWord, target.classes), value, result);
+  }
+  jumpWithResult(dispatch.done, result);
+  emit_.enter(others);
+}
+
+void Parser::callByJumpTable(Dispatch& dispatch, std::span<const Profile::Target> targets) {
+  auto& cases = *emit_.graph().make<List<SwitchCase>>(emit_.graph().memory());
+  for (uint32_t i = 0; i < targets.size(); i++) {
+    for (const Class* klass : targets[i].classes) {
+      cases.push_back({.key = static_cast<int32_t>(klass->id), .target = i + 1});
+    }
+  }
+  std::ranges::sort(cases, {}, &SwitchCase::key);
+  Node& node = emit_.make(Opcode::Switch, Kind::Void, {idOfClass(emit_, dispatch.classWord)});
+  node.cases = cases;
+  const std::span<Block* const> successors = emit_.finish(node, targets.size() + 1);
+  if (successors.empty()) {
+    return;
+  }
+  for (size_t i = 0; i < targets.size(); i++) {
+    successors[i + 1]->likelihood = dispatch.profile.shareOf(targets[i].count);
+    emit_.enter(successors[i + 1]);
+    callTarget(dispatch, targets[i]);
+  }
+  successors.front()->likelihood = 0;
+  emit_.enter(successors.front());
+}
+
+}  // namespace shunt::jit

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "jit/codegen/target.h"
+#include "jit/ir/node.h"
+
+namespace shunt::jit {
+
+// Position-independent but for its links.
+struct MachineCode {
+  struct Link {
+    uint32_t end;  // of the call or jump
+    CodeTarget target;
+  };
+
+  std::vector<uint8_t> bytes;
+  std::vector<Link> links;
+};
+
+// The CPU line: each CPU's folder implements this class, and nothing above it knows an instruction set.
+// No condition flags outlive a call, and a result may share a register with any operand. Unless a comment says
+// otherwise, no general register changes but the result.
+class Assembler {
+ public:
+  Assembler();
+  ~Assembler();
+  Assembler(const Assembler&) = delete;
+  Assembler& operator=(const Assembler&) = delete;
+
+  // Whether this CPU has the operation.
+  static bool supports(Opcode opcode);
+  // Whether an integer may stand for a Source register. Any will do for `move`.
+  static bool fitsImmediate(int64_t value);
+  static bool takesImmediate(Opcode opcode);
+  // Points the call or jump that ends at `end` to the target. If it mayChange, threads may be running it meanwhile.
+  static void retarget(uintptr_t end, uint8_t* writableEnd, uintptr_t target);
+  // Makes new code visible to instruction fetch.
+  static void flush(uintptr_t begin, size_t size);
+
+  Label newLabel();
+  void bind(Label label);
+  void align(uint32_t bytes);
+  uint32_t offset() const;
+  uint32_t offsetOf(Label label) const;
+  MachineCode finish();
+
+  // These copy bits, to and from registers of either bank.
+  void move(Kind kind, Register to, Source from);
+  void load(BasicType type, Register to, Address from, MemoryOrder order = MemoryOrder::Plain);
+  void store(BasicType type, Address to, Source from, MemoryOrder order = MemoryOrder::Plain);
+  void loadAddress(Register to, Address address);
+
+  // With Java's semantics. `kind` is that of the first operand. An immediate or in-place add, subtract, and, or, xor or
+  // shift keeps the scratch registers, except that a shift by a register takes kScratchC; the others may take all.
+  void binary(Opcode opcode, Kind kind, Register result, Register a, Source b);
+  void unary(Opcode opcode, Kind kind, Register result, Register a);
+  void multiplyAdd(Kind kind, Register result, Register a, Register b, Register c);
+  void convert(Kind kind, BasicType to, Register result, Register a);
+  void compare(Kind kind, Register result, Register a, Source b, bool whenUnordered);
+
+  // Sequentially consistent. They leave the old value in kScratchA, which the address must not use.
+  void compareAndExchange(Kind kind, Address address, Register expected, Register value);
+  void compareAndSwap(Kind kind, Address address, Register expected, Register value, Label onFailure);
+  void exchange(Kind kind, Address address, Register value);
+  void fetchAndAdd(Kind kind, Address address, Register value);
+  void fence(MemoryOrder order);
+
+  void branch(Kind kind, Relation relation, Register a, Source b, Label target, bool whenUnordered = false);
+  void branch(BasicType type, Relation relation, Address a, Source b, Label target);
+  // Decrements an int, and branches if it is then negative.
+  void countDown(Address counter, Label target);
+  // The index is in range. Takes kScratchB and kScratchC.
+  void jumpByTable(Register index, std::span<const Label> targets);
+  void jump(Label target);
+  void jump(Register target);
+  void jump(const CodeTarget& target);
+  void jumpIfEqual(Register a, int32_t b, const CodeTarget& target);
+  void call(Register target);
+  void call(const CodeTarget& target);
+  void trap();
+
+  // In between, the frame's top word is the return address.
+  void enterFrame(int32_t size);
+  void leaveFrame(int32_t size);
+  void ret();
+
+ private:
+  struct Encoder;
+  std::unique_ptr<Encoder> encoder_;
+};
+
+}  // namespace shunt::jit

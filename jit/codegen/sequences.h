@@ -1,0 +1,36 @@
+#pragma once
+
+#include "jit/codegen/assembler.h"
+#include "runtime/threads/thread.h"
+
+// Reading class metadata, for methods and stubs alike. All of these take the scratch registers.
+namespace shunt::jit {
+
+inline Address inThread(size_t offset) {
+  return at(kThread, offset);
+}
+
+inline Address classWordOf(Register object) {
+  return inObject(object, offsetof(Object, classWord));
+}
+
+// False for most array classes, whose test looks at each dimension.
+bool hasInlineTypeTest(const Class& klass);
+// Branches if whether the object, which is not null, is an instance equals `outcome`.
+void branchOnType(Assembler& masm, Register object, const Class& klass, bool outcome, Label target);
+
+// The only bucket that can hold a supertype, of the class in kScratchA for the hash in kScratchB. Leaves kScratchC
+// free.
+Address findSupertypeBucket(Assembler& masm);
+
+// Puts the target of a Vtable or Itable site into kMethodRegister, from the tables that the options name. Branches if
+// the call must throw. Takes every register but the arguments.
+void lookUpInTables(Assembler& masm, const CallSite& site, Label onFailure);
+
+// Puts the entry of the method in kMethodRegister into kScratchB.
+void loadEntry(Assembler& masm);
+
+// Calls a C++ function, and brings its result to kResultRegister.
+void callNative(Assembler& masm, Register function);
+
+}  // namespace shunt::jit

@@ -1,0 +1,15 @@
+#include "jit/compiler.h"
+
+#include "jit/code/frames.h"
+#include "jit/compile_queue.h"
+
+namespace shunt {
+
+void installCompiler() {
+  setFrameDecoder(Tier::Compiled, jit::compiledFrameDecoder());
+  executors.runCompiled = jit::runCompiled;
+  executors.runCompiledLoop = jit::runCompiledLoop;
+  executors.compiler = &jit::compileQueue();
+}
+
+}  // namespace shunt

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "jit/ir/graph.h"
+
+namespace shunt::jit {
+
+// A constant or an existing node with this one's value, or null. May put a commutative node's inputs in order.
+Node* fold(Graph& graph, Node& node);
+
+bool holds(Relation relation, int64_t a, int64_t b);
+
+// The outcome of a Branch, a BranchOnType, a Select, a check or a guard, if its inputs decide it.
+// May move a constant to the right.
+std::optional<bool> decide(Node& test);
+
+}  // namespace shunt::jit

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "jit/ir/node.h"
+
+namespace shunt::jit {
+
+// What a VectorLoop does for each vector's worth of elements, which all have one type.
+struct VectorProgram {
+  // Each step has a register of its own, and so has each floating-point input.
+  static constexpr size_t kMaxSteps = 11;
+  static constexpr size_t kMaxScalars = 3;
+  static constexpr size_t kMaxAddresses = 5;
+
+  //   Copy        gives the node's input `a` in every lane
+  //   Load        gives what is at the address in input `a`
+  //   Store       puts the result of step `b` there
+  //   a shift     shifts the result of step `a` by `b` bits
+  //   the others  combine the results of steps `a` and `b`
+  struct Step {
+    Opcode opcode;
+    uint8_t a;
+    uint8_t b;
+  };
+
+  std::span<const Step> steps;
+};
+
+}  // namespace shunt::jit

@@ -1,0 +1,270 @@
+#include <algorithm>
+
+#include "jit/passes/loops/counted_loop.h"
+#include "jit/passes/passes.h"
+#include "runtime/support/options.h"
+
+// A new loop goes in front of the original. It runs several iterations a turn, with one test and one poll, while that
+// many are left; the original runs the rest. Only the original leaves for the code behind, so nothing there changes.
+namespace shunt::jit {
+namespace {
+
+constexpr int64_t kMaxStride = 1 << 10;
+// The original runs up to a turn's worth of iterations, so the loop should be good for a few turns.
+constexpr float kLeastTurns = 2;
+
+size_t sizeOf(const Loop& loop) {
+  size_t size = 0;
+  for (const Block* block : loop.blocks) {
+    size += std::ranges::count_if(block->nodes, [](const Node* node) {
+      return !node->has(kVirtual) && node->opcode != Opcode::Goto && node->opcode != Opcode::LoopAnchor;
+    });
+  }
+  return size;
+}
+
+bool isSmallConstant(const Node* slope) {
+  return slope != nullptr && slope->isConstant() && std::abs(slope->immediate) <= kMaxStride;
+}
+
+bool endsInDeoptimization(const Block& block) {
+  return block.last().opcode == Opcode::Deoptimize;
+}
+
+bool isCostly(const Node& node) {
+  return node.has(kCall) || (node.has(kSafepoint) && node.opcode != Opcode::Poll) || node.opcode == Opcode::Switch;
+}
+
+class Unroller {
+ public:
+  Unroller(Graph& graph, const Loop& loop, Induction& induction, const CountedExit& exit)
+      : graph_(graph), loop_(loop), induction_(induction), exit_(exit) {
+    findEffects();
+  }
+
+  // An iteration can leave by another exit only if the original may do that iteration again.
+  bool canUnroll() const {
+    return loop_.header->predecessors.size() == 2 && std::ranges::all_of(loop_.blocks, [&](const Block* block) {
+             return block->handler() == nullptr && std::ranges::all_of(block->successors, [&](const Block* next) {
+                      return loop_.contains(*next) || block == exit_.block || endsInDeoptimization(*next) ||
+                             block->index < firstEffect_;
+                    });
+           });
+  }
+
+  void unroll(uint32_t factor) {
+    Node* limit = limitOfTurns(factor);
+    start_ = &makeStart();
+    Iteration turn(graph_, loop_, *start_);
+    Node* counter = turn.valueOf(exit_.counter);
+    turnSnapshot_ = firstEffect_ == kNoEffect ? turn.snapshot() : nullptr;
+    std::vector<Node*> values(start_->phis.begin(), start_->phis.end());
+    Block* end = &branchToRest(counter, limit, values);
+    for (uint32_t number = 0; number < factor; number++) {
+      end = &copyIteration(*end, number, values);
+    }
+    jump(*end, *start_, values);
+    if (exit_.alwaysEnds() && !hasOtherExits_) {
+      std::erase_if(loop_.header->nodes, [](const Node* node) { return node->opcode == Opcode::Poll; });
+    }
+    const float rest = static_cast<float>(factor) / 2;
+    for (Block* successor : exit_.block->successors) {
+      successor->likelihood = (successor == exit_.body ? rest : 1) / (rest + 1);
+    }
+  }
+
+ private:
+  static constexpr uint32_t kNoEffect = UINT32_MAX;
+
+  void findEffects() {
+    const auto first = std::ranges::find_if(
+        loop_.blocks, [](const Block* block) { return std::ranges::any_of(block->nodes, &Node::hasEffect); });
+    firstEffect_ = first == loop_.blocks.end() ? kNoEffect : (*first)->index;
+  }
+
+  // A turn may start if the counter has not reached this. It saturates, so that no turn starts near an overflow.
+  Node* limitOfTurns(uint32_t factor) {
+    Inserter at(graph_, *loop_.preheader);
+    const int64_t margin = ((factor - 1) * std::abs(exit_.stride->immediate)) - (exit_.includesLimit() ? 1 : 0);
+    return exit_.countsUp()
+               ? at.binary(Opcode::Add, at.binary(Opcode::Maximum, exit_.limit, INT32_MIN + margin), -margin)
+               : at.binary(Opcode::Add, at.binary(Opcode::Minimum, exit_.limit, INT32_MAX - margin), margin);
+  }
+
+  Block& newBlock() {
+    Block& block = *graph_.newBlock();
+    Graph::append(block, *graph_.newNode(Opcode::Goto, Kind::Void));
+    return block;
+  }
+
+  static void jump(Block& from, Block& to, std::span<Node* const> values) {
+    Graph::addEdge(from, to);
+    for (size_t i = 0; i < values.size(); i++) {
+      to.phis[i]->inputs.push_back(values[i]);
+    }
+  }
+
+  Block& makeStart() {
+    Block& start = newBlock();
+    std::vector<Node*> values;
+    for (const Node* phi : loop_.header->phis) {
+      graph_.newPhi(start, phi->kind);
+      values.push_back(phi->inputs[loop_.entryEdge()]);
+    }
+    Graph::removeEdge(*loop_.preheader, *loop_.header);
+    jump(*loop_.preheader, start, values);
+    for (const Node* node : loop_.header->nodes) {
+      if (node->opcode == Opcode::Poll) {
+        Inserter(graph_, start).place(graph_.copyOf(*node));
+      }
+    }
+    return start;
+  }
+
+  // Returns the block in which the turn goes on.
+  Block& branchToRest(Node* counter, Node* limit, std::span<Node* const> values) {
+    Node& test = start_->last();
+    test.opcode = Opcode::Branch;
+    test.relation = exit_.countsUp() ? Relation::GreaterOrEqual : Relation::LessOrEqual;
+    test.inputs = {counter, limit};
+    Block& rest = newBlock();
+    Block& body = newBlock();
+    Graph::addEdge(*start_, rest);
+    Graph::addEdge(*start_, body);
+    jump(rest, *loop_.header, values);
+    return body;
+  }
+
+  // The first iteration has shown its index to be valid, so those of the others cannot have wrapped around.
+  void foldIndex(const Node& original, Node& access, uint32_t number) {
+    const Node* slope = induction_.slopeOf(original.inputs[1]);
+    if (!isSmallConstant(slope) || original.inputs[0]->kind != Kind::Reference || !loop_.alwaysRuns(*original.block)) {
+      return;
+    }
+    access.inputs[1] = firstIndices_.try_emplace(&original, access.inputs[1]).first->second;
+    access.immediate += number * slope->immediate * (int64_t{1} << access.shift);
+  }
+
+  void copyNodes(const Block& from, Block& to, Copies& copies, uint32_t number) {
+    for (const Node* node : from.nodes) {
+      if (node->opcode == Opcode::LoopAnchor || node->opcode == Opcode::Poll) {
+        continue;
+      }
+      Node& copy = copies.copy(graph_, *node);
+      if (copy.opcode == Opcode::Load || copy.opcode == Opcode::Store) {
+        foldIndex(*node, copy, number);
+      }
+      // With one snapshot for the whole turn, no value is computed merely for the guards.
+      if (copy.has(kDeoptimizes) && turnSnapshot_ != nullptr) {
+        copy.inputs.back() = turnSnapshot_;
+      }
+      Graph::append(to, copy);
+    }
+  }
+
+  Block& copyBlock(const Block& block, Copies& copies, uint32_t number) {
+    Block& copy = *graph_.newBlock();
+    copy.isCold = block.isCold;
+    copy.likelihood = block.likelihood;
+    if (&block != loop_.header) {
+      for (const Node* phi : block.phis) {
+        copy.phis.push_back(&copies.copy(graph_, *phi));
+        copy.phis.back()->block = &copy;
+      }
+    }
+    copyNodes(block, copy, copies, number);
+    return copy;
+  }
+
+  Block& copyExit(const Block& exit, Copies& copies, std::span<Node* const> values) {
+    if (endsInDeoptimization(exit)) {
+      return copyBlock(exit, copies, 0);
+    }
+    hasOtherExits_ = true;
+    Block& retry = newBlock();
+    retry.isCold = true;
+    jump(retry, *loop_.header, values);
+    return retry;
+  }
+
+  // Takes the values of the header's phis, and leaves those for the next iteration. Returns the copy of the latch.
+  Block& copyIteration(Block& before, uint32_t number, std::vector<Node*>& values) {
+    Copies copies;
+    for (size_t i = 0; i < values.size(); i++) {
+      copies.set(*loop_.header->phis[i], values[i]);
+    }
+    std::unordered_map<const Block*, Block*> blocks;
+    for (const Block* block : loop_.blocks) {
+      blocks[block] = &copyBlock(*block, copies, number);
+    }
+    Graph::addEdge(before, *blocks[loop_.header]);
+    for (const Block* block : loop_.blocks) {
+      Block& copy = *blocks[block];
+      for (const Block* predecessor : block->predecessors) {
+        if (block != loop_.header) {
+          copy.predecessors.push_back(blocks[predecessor]);
+        }
+      }
+      for (const Block* next : block->successors) {
+        if (next != loop_.header && loop_.contains(*next)) {
+          copy.successors.push_back(blocks[next]);
+        } else if (next != loop_.header && block != exit_.block) {
+          Graph::addEdge(copy, copyExit(*next, copies, values));
+        }
+      }
+    }
+    graph_.keepOnlySuccessor(*blocks[exit_.block], 0);
+    const size_t backEdge = loop_.header->indexOfPredecessor(*loop_.lastCommon);
+    for (size_t i = 0; i < values.size(); i++) {
+      values[i] = copies.of(loop_.header->phis[i]->inputs[backEdge]);
+    }
+    return *blocks[loop_.lastCommon];
+  }
+
+  Graph& graph_;
+  const Loop& loop_;
+  Induction& induction_;
+  const CountedExit& exit_;
+  uint32_t firstEffect_ = kNoEffect;  // the index of the first block that has one
+  bool hasOtherExits_ = false;
+  Block* start_ = nullptr;
+  Node* turnSnapshot_ = nullptr;
+  std::unordered_map<const Node*, Node*> firstIndices_;
+};
+
+void unrollLoop(Graph& graph, const Loop& loop) {
+  Induction induction(graph, loop);
+  const std::optional<CountedExit> exit = findCountedExit(loop, induction);
+  if (!exit || !isSmallConstant(exit->stride)) {
+    return;
+  }
+  uint32_t factor = std::bit_floor(std::min<size_t>(options.maxUnrollFactor, options.maxUnrolledSize / sizeOf(loop)));
+  while (factor > 1 && !exit->usuallyRuns(kLeastTurns * static_cast<float>(factor))) {
+    factor /= 2;
+  }
+  if (factor < 2) {
+    return;
+  }
+  // Slopes are found from the edge that the new loop will take over.
+  for (Node* phi : loop.header->phis) {
+    induction.slopeOf(phi);
+  }
+  if (Unroller unroller(graph, loop, induction, *exit); unroller.canUnroll()) {
+    unroller.unroll(factor);
+  }
+}
+
+}  // namespace
+
+void unrollLoops(Graph& graph) {
+  const size_t maxNodeCount = (2 * size_t{graph.nodeCount()}) + (8 * size_t{options.maxUnrolledSize});
+  for (const Loop& loop : findLoops(graph)) {
+    if (graph.nodeCount() < maxNodeCount && loop.isInnermost && !loop.hasNode(isCostly)) {
+      unrollLoop(graph, loop);
+    }
+  }
+  graph.sortBlocks();
+  simplifyFlow(graph);
+}
+
+}  // namespace shunt::jit

@@ -1,0 +1,54 @@
+#include "jit/profile/type_profile.h"
+
+#include <algorithm>
+
+namespace shunt::jit {
+namespace {
+
+using Row = TypeProfile::Row;
+
+constexpr size_t kFirstCapacity = 4;
+constexpr size_t kGrowthFactor = 4;
+
+std::span<Row> grow(TypeProfile& profile, std::span<const Row> rows) {
+  const std::span larger = profile.arena->makeArray<Row>(std::max(kFirstCapacity, rows.size() * kGrowthFactor));
+  std::ranges::copy(rows, larger.begin());
+  profile.rows.set(profile.arena->make<std::span<Row>>(larger));
+  return larger;
+}
+
+void noteOrder(TypeProfile& profile, std::span<Row> rows, uint16_t position) {
+  const auto gap = static_cast<uint16_t>(profile.firstCount - profile.firstCountAtLastRecord);
+  Row& previous = rows[profile.lastRow % rows.size()];
+  profile.surprises += previous.nextGap != gap || previous.nextRow != position ? 1 : 0;
+  previous.nextGap = gap;
+  previous.nextRow = position;
+  profile.lastRow = position;
+  profile.firstCountAtLastRecord = profile.firstCount;
+}
+
+}  // namespace
+
+void TypeProfile::record(uint32_t profileAddress, uint32_t classWord) {
+  TypeProfile& profile = *pointerAt<TypeProfile>(profileAddress);
+  if (profile.firstClassWord == 0) {
+    profile.firstClassWord = classWord;
+    profile.firstCount++;
+    return;
+  }
+  std::span<Row> rows = profile.rows.get() == nullptr ? std::span<Row>() : *profile.rows.get();
+  const auto hasRoomForIt = [&](const Row& row) { return row.classWord == classWord || row.classWord == 0; };
+  const size_t position = std::ranges::find_if(rows, hasRoomForIt) - rows.begin();
+  if (position == kMaxClasses) {
+    profile.unlistedCount++;
+    return;
+  }
+  if (position == rows.size()) {
+    rows = grow(profile, rows);
+  }
+  rows[position].classWord = classWord;
+  rows[position].count++;
+  noteOrder(profile, rows, position);
+}
+
+}  // namespace shunt::jit

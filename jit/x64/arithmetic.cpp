@@ -1,0 +1,239 @@
+#include "jit/x64/encoder.h"
+
+namespace shunt::jit {
+namespace {
+
+namespace Inst = x86::Inst;
+
+uint32_t byWidth(Kind kind, uint32_t narrow, uint32_t wide) {
+  return isWide(kind) ? wide : narrow;
+}
+
+uint32_t instructionFor(Opcode opcode, Kind kind) {
+  switch (opcode) {
+    case Opcode::Add:
+      return isFloating(kind) ? byWidth(kind, Inst::kIdAddss, Inst::kIdAddsd) : Inst::kIdAdd;
+    case Opcode::Subtract:
+      return isFloating(kind) ? byWidth(kind, Inst::kIdSubss, Inst::kIdSubsd) : Inst::kIdSub;
+    case Opcode::Multiply:
+      return isFloating(kind) ? byWidth(kind, Inst::kIdMulss, Inst::kIdMulsd) : Inst::kIdImul;
+    case Opcode::Divide:
+      return byWidth(kind, Inst::kIdDivss, Inst::kIdDivsd);
+    case Opcode::And:
+      return Inst::kIdAnd;
+    case Opcode::Or:
+      return Inst::kIdOr;
+    case Opcode::Xor:
+      return Inst::kIdXor;
+    case Opcode::ShiftLeft:
+      return Inst::kIdShl;
+    case Opcode::ShiftRight:
+      return Inst::kIdSar;
+    case Opcode::ShiftRightUnsigned:
+      return Inst::kIdShr;
+    case Opcode::Minimum:
+      return Inst::kIdCmovg;
+    case Opcode::Maximum:
+      return Inst::kIdCmovl;
+    case Opcode::CountOnes:
+      return Inst::kIdPopcnt;
+    case Opcode::CountLeadingZeros:
+      return Inst::kIdLzcnt;
+    case Opcode::CountTrailingZeros:
+      return Inst::kIdTzcnt;
+    default:
+      return Inst::kIdNone;
+  }
+}
+
+// Of rax, into rax and rdx. The CPU traps on the least value over -1, where Java wraps around.
+void divide(x86::Assembler& out, Kind kind, const x86::Gp& divisor) {
+  const asmjit::Label ordinary = out.newLabel();
+  const asmjit::Label done = out.newLabel();
+  const x86::Gp low = general(kind, kScratchA);
+  const x86::Gp high = general(kind, kScratchB);
+  out.cmp(divisor, -1);
+  out.short_().jne(ordinary);
+  out.neg(low);
+  out.xor_(x86::edx, x86::edx);
+  out.short_().jmp(done);
+  out.bind(ordinary);
+  out.emit(byWidth(kind, Inst::kIdCdq, Inst::kIdCqo), high, low);
+  out.idiv(high, low, divisor);
+  out.bind(done);
+}
+
+// The CPU gives the least integer for NaN and for all that is out of range.
+void truncate(x86::Assembler& out, Kind kind, const x86::Gp& result, const x86::Xmm& value) {
+  const asmjit::Label done = out.newLabel();
+  const asmjit::Label isNumber = out.newLabel();
+  const x86::Xmm zero = floating(kFloatingScratch);
+  out.emit(byWidth(kind, Inst::kIdCvttss2si, Inst::kIdCvttsd2si), result, value);
+  out.cmp(result, 1);
+  out.short_().jno(done);
+  out.xorps(zero, zero);
+  out.emit(byWidth(kind, Inst::kIdUcomiss, Inst::kIdUcomisd), value, zero);
+  out.short_().jnp(isNumber);
+  out.xor_(result, result);
+  out.short_().jmp(done);
+  out.bind(isNumber);
+  out.short_().jb(done);
+  out.not_(result);
+  out.bind(done);
+}
+
+x86::RoundImm roundingOf(Opcode opcode) {
+  if (opcode == Opcode::RoundToEven) {
+    return x86::RoundImm::kNearest;
+  }
+  return opcode == Opcode::Floor ? x86::RoundImm::kDown : x86::RoundImm::kUp;
+}
+
+}  // namespace
+
+bool Assembler::supports(Opcode opcode) {
+  const asmjit::CpuFeatures::X86& features = asmjit::CpuInfo::host().features().x86();
+  switch (opcode) {
+    case Opcode::MultiplyAdd:
+      return features.hasFMA();
+    case Opcode::Floor:
+    case Opcode::Ceiling:
+    case Opcode::RoundToEven:
+      return features.hasSSE4_1();
+    case Opcode::CountOnes:
+      return features.hasPOPCNT();
+    case Opcode::CountLeadingZeros:
+      return features.hasLZCNT();
+    case Opcode::CountTrailingZeros:
+      return features.hasBMI();
+    default:
+      return true;
+  }
+}
+
+bool Assembler::takesImmediate(Opcode opcode) {
+  return opcode != Opcode::Divide && opcode != Opcode::Remainder && opcode != Opcode::MultiplyHigh &&
+         opcode != Opcode::Minimum && opcode != Opcode::Maximum;
+}
+
+void Assembler::binary(Opcode opcode, Kind kind, Register result, Register a, Source b) {
+  x86::Assembler& out = encoder_->out;
+  const uint32_t instruction = instructionFor(opcode, kind);
+  if (isShift(opcode)) {
+    const int64_t countMask = isWide(kind) ? 63 : 31;
+    if (b.reg.exists()) {
+      move(Kind::Int, kScratchC, b);
+    }
+    move(kind, result, a);
+    out.emit(instruction, general(kind, result),
+             b.reg.exists() ? asmjit::Operand(x86::cl) : asmjit::Imm(b.immediate & countMask));
+    return;
+  }
+  if (!isFloating(kind) &&
+      (opcode == Opcode::Divide || opcode == Opcode::Remainder || opcode == Opcode::MultiplyHigh)) {
+    move(kind, kScratchA, a);
+    if (opcode == Opcode::MultiplyHigh) {
+      out.imul(x86::rdx, x86::rax, general(kind, b.reg));
+    } else {
+      divide(out, kind, general(kind, b.reg));
+    }
+    move(kind, result, opcode == Opcode::Divide ? kScratchA : kScratchB);
+    return;
+  }
+  if (opcode == Opcode::Multiply && !b.reg.exists()) {
+    out.imul(general(kind, result), general(kind, a), b.immediate);
+    return;
+  }
+  if (opcode == Opcode::Add && !isFloating(kind) && result != a && result != b.reg) {
+    const x86::Gp base = x86::gpq(a.code);
+    out.lea(general(kind, result), b.reg.exists() ? x86::ptr(base, x86::gpq(b.reg.code)) : x86::ptr(base, b.immediate));
+    return;
+  }
+
+  // The rest overwrite their first operand.
+  if (result == b.reg && result != a) {
+    if (opcode == Opcode::Subtract || opcode == Opcode::Divide) {
+      b.reg = isFloating(kind) ? kFloatingScratch : kScratchC;
+      move(kind, b.reg, result);
+    } else {
+      std::swap(a, b.reg);
+    }
+  }
+  move(kind, result, a);
+  if (isFloating(kind)) {
+    out.emit(instruction, floating(result), floating(b.reg));
+    return;
+  }
+  if (opcode == Opcode::Minimum || opcode == Opcode::Maximum) {
+    encoder_->compareIntegers(kind, result, b);
+  }
+  out.emit(instruction, general(kind, result), operandOf(kind, b));
+}
+
+void Assembler::unary(Opcode opcode, Kind kind, Register result, Register a) {
+  x86::Assembler& out = encoder_->out;
+  if (const uint32_t count = instructionFor(opcode, kind); count != Inst::kIdNone) {
+    out.emit(count, general(kind, result), general(kind, a));
+    return;
+  }
+  // In place, so that an instruction which keeps the rest of its register waits for no older value.
+  move(kind, result, a);
+  if (!isFloating(kind)) {
+    out.emit(opcode == Opcode::Negate ? Inst::kIdNeg : Inst::kIdBswap, general(kind, result));
+  } else if (opcode == Opcode::Negate || opcode == Opcode::Absolute) {
+    const int64_t sign = isWide(kind) ? INT64_MIN : INT32_MIN;
+    move(kind, kFloatingScratch, opcode == Opcode::Negate ? sign : ~sign);
+    out.emit(opcode == Opcode::Negate ? Inst::kIdXorps : Inst::kIdAndps, floating(result), floating(kFloatingScratch));
+  } else if (opcode == Opcode::SquareRoot) {
+    out.sqrtsd(floating(result), floating(result));
+  } else {
+    out.roundsd(floating(result), floating(result), roundingOf(opcode));
+  }
+}
+
+void Assembler::multiplyAdd(Kind kind, Register result, Register a, Register b, Register c) {
+  move(kind, kFloatingScratch, c);
+  encoder_->out.emit(byWidth(kind, Inst::kIdVfmadd231ss, Inst::kIdVfmadd231sd), floating(kFloatingScratch), floating(a),
+                     floating(b));
+  move(kind, result, kFloatingScratch);
+}
+
+void Assembler::convert(Kind kind, BasicType to, Register result, Register a) {
+  x86::Assembler& out = encoder_->out;
+  const Kind resultKind = kindOf(to);
+  if (isFloating(kind) && isFloating(resultKind)) {
+    move(kind, result, a);
+    out.emit(byWidth(kind, Inst::kIdCvtss2sd, Inst::kIdCvtsd2ss), floating(result), floating(result));
+  } else if (isFloating(kind)) {
+    truncate(out, kind, general(resultKind, result), floating(a));
+  } else if (isFloating(resultKind)) {
+    move(resultKind, result, 0);
+    out.emit(byWidth(resultKind, Inst::kIdCvtsi2ss, Inst::kIdCvtsi2sd), floating(result), general(kind, a));
+  } else if (to == BasicType::Long) {
+    out.movsxd(x86::gpq(result.code), x86::gpd(a.code));
+  } else if (to == BasicType::Int) {
+    out.mov(x86::gpd(result.code), x86::gpd(a.code));
+  } else if (to == BasicType::Byte) {
+    out.movsx(x86::gpd(result.code), x86::gpb(a.code));
+  } else {
+    out.emit(to == BasicType::Char ? Inst::kIdMovzx : Inst::kIdMovsx, x86::gpd(result.code), x86::gpw(a.code));
+  }
+}
+
+// (a > b) - (a < b). Unordered counts as below, so the operands change places where it must count as above.
+void Assembler::compare(Kind kind, Register result, Register a, Source b, bool whenUnordered) {
+  x86::Assembler& out = encoder_->out;
+  if (!isFloating(kind)) {
+    encoder_->compareIntegers(kind, a, b);
+    out.setg(x86::al);
+    out.setl(x86::cl);
+  } else {
+    encoder_->compareFloating(kind, whenUnordered ? b.reg : a, whenUnordered ? a : b.reg);
+    out.seta(whenUnordered ? x86::cl : x86::al);
+    out.setb(whenUnordered ? x86::al : x86::cl);
+  }
+  out.sub(x86::al, x86::cl);
+  out.movsx(x86::gpd(result.code), x86::al);
+}
+
+}  // namespace shunt::jit

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <asmjit/x86.h>
+
+#include <map>
+
+#include "jit/codegen/assembler.h"
+
+namespace shunt::jit {
+
+namespace x86 = asmjit::x86;
+
+inline bool isWide(Kind kind) {
+  return kind == Kind::Long || kind == Kind::Double;
+}
+
+inline x86::Gp general(Kind kind, Register reg) {
+  return isWide(kind) ? x86::Gp(x86::gpq(reg.code)) : x86::Gp(x86::gpd(reg.code));
+}
+
+inline x86::Xmm floating(Register reg) {
+  return x86::xmm(reg.code - Register::kFirstFloating);
+}
+
+inline asmjit::Operand operandOf(Kind kind, Source source) {
+  return source.reg.exists() ? asmjit::Operand(general(kind, source.reg)) : asmjit::Imm(source.immediate);
+}
+
+// What the files of the x86-64 Assembler share.
+struct Assembler::Encoder final : asmjit::ErrorHandler {
+  Encoder();
+  void handleError(asmjit::Error error, const char* message, asmjit::BaseEmitter* origin) override;
+
+  // Eight bytes after the code.
+  x86::Mem constant(int64_t bits);
+  // Makes room so that a displacement which starts this many bytes on can be changed.
+  void padForPatch(size_t distance);
+  // Ends a call or jump whose opcode is given.
+  void link(std::initializer_list<uint8_t> opcode, const CodeTarget& target);
+  void compareIntegers(Kind kind, Register a, Source b);
+  void compareFloating(Kind kind, Register a, Register b);
+
+  struct JumpTable {
+    asmjit::Label start;
+    std::vector<Label> targets;
+  };
+
+  asmjit::CodeHolder code;
+  x86::Assembler out;
+  std::map<int64_t, asmjit::Label> constants;
+  std::vector<JumpTable> tables;
+  std::vector<MachineCode::Link> links;
+};
+
+}  // namespace shunt::jit
