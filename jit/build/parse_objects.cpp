@@ -151,9 +151,14 @@ void Parser::parseArrayLoad() {
 void Parser::parseArrayStore() {
   const Place element = checkedElement(instruction().type);
   Node* value = operand(2);
+  // One instruction stores both bytes and booleans.
+  const bool mayNeedNarrowing = element.type == BasicType::Byte && !value->isConstant(0) && !value->isConstant(1);
   if (element.type == BasicType::Reference) {
     addThrowing(emit_.make(Opcode::CheckStore, Kind::Void, {element.base, value}));
-  } else if (element.type == BasicType::Byte && !value->isConstant(0) && !value->isConstant(1)) {
+  } else if (mayNeedNarrowing && element.base->exactClass == nullptr && mayGuess(DeoptReason::UnreachedCode)) {
+    Node* bytes = emit_.address(&primitiveArrayClass(BasicType::Byte));
+    guard(Relation::Equal, emit_.classOf(element.base), bytes, DeoptReason::UnreachedCode);
+  } else if (mayNeedNarrowing) {
     Node* booleans = emit_.address(&primitiveArrayClass(BasicType::Boolean));
     const Fork isBoolean = emit_.branch(Relation::Equal, emit_.classOf(element.base), booleans);
     Join narrowed;

@@ -61,6 +61,17 @@ class Assembler {
   void convert(Kind kind, BasicType to, Register result, Register a);
   void compare(Kind kind, Register result, Register a, Source b, bool whenUnordered);
 
+  // A vector is a floating-point register at its full size in bytes, which is zero if this CPU has none. Between the
+  // first of these operations and endVectors, no floating-point register may be used in any other way.
+  static uint32_t vectorSize();
+  static bool supportsVector(Opcode opcode, BasicType type);
+  void broadcast(BasicType type, Register to, Register from);
+  void loadVector(Register to, Address from);
+  void storeVector(Address to, Register from);
+  // Only a shift takes an immediate, which is above zero.
+  void combineVectors(Opcode opcode, BasicType type, Register result, Register a, Source b);
+  void endVectors();
+
   // Sequentially consistent. They leave the old value in kScratchA, which the address must not use.
   void compareAndExchange(Kind kind, Address address, Register expected, Register value);
   void compareAndSwap(Kind kind, Address address, Register expected, Register value, Label onFailure);

@@ -165,6 +165,10 @@ void CodeGenerator::generateNode(const Node& node) {
       return masm_.load(node.type, result(node), addressOf(node), node.order);
     case Opcode::Store:
       return generateStore(node);
+    case Opcode::AddressOf:
+      return masm_.loadAddress(result(node), addressOf(node));
+    case Opcode::VectorLoop:
+      return generateVectorLoop(node);
     case Opcode::CompareAndExchange:
     case Opcode::Exchange:
     case Opcode::FetchAndAdd:

@@ -70,6 +70,9 @@ class CodeGenerator {
   void generateMonitorEnter(const Node& node);
   void generateMonitorExit(const Node& node);
 
+  // generate_vectors.cpp.
+  void generateVectorLoop(const Node& node);
+
   const Graph& graph_;
   const Allocation& allocation_;
   CompiledCode& description_;

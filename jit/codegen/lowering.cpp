@@ -18,6 +18,7 @@ bool canStayConstant(const Node& user, size_t input) {
       return true;
     // A zero base or index stands for none.
     case Opcode::Load:
+    case Opcode::AddressOf:
     case Opcode::CompareAndExchange:
     case Opcode::Exchange:
     case Opcode::FetchAndAdd:

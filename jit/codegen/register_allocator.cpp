@@ -371,8 +371,9 @@ class Allocator {
                            [&](const Node* input) { return of(input).reg; });
     assignment.inputs = graph_.copy(registers_);
     std::ranges::for_each(node.inputs, [&](const Node* input) { releaseIfDead(input); });
-    if (node.has(kCall)) {
-      forEachHolder(kAllocatedRegisters, [&](const Node* holder) { evict(holder); });
+    if (node.has(kCall) || node.opcode == Opcode::VectorLoop) {
+      forEachHolder(node.has(kCall) ? kAllocatedRegisters : kFloatingRegisters,
+                    [&](const Node* holder) { evict(holder); });
     }
     if (node.kind != Kind::Void) {
       assignment.result = obtain(&node, 0, registers_.empty() ? Register() : registers_[0]);

@@ -73,6 +73,8 @@ enum Trait : uint8_t {
   X(CurrentThread, kPure)                 /* the java.lang.Thread */ \
   X(Load, kPure)                          /* base, index: of `type` */ \
   X(Store, 0)                             /* base, index, value: with the barrier */ \
+  X(AddressOf, 0)                         /* base, index: a long that is valid until the next safepoint */ \
+  X(VectorLoop, 0)                        /* the inputs of the VectorProgram at `immediate`, then a size in bytes */ \
   X(CompareAndExchange, 0)                /* base, index, expected, value: what was there */ \
   X(Exchange, 0)                          /* base, index, value */ \
   X(FetchAndAdd, 0)                       /* base, index, value */ \

@@ -68,10 +68,8 @@ class Diamond {
     const Node& test = fork_.last();
     for (Node* phi : merge_.phis) {
       if (differs(*phi)) {
-        const std::array inputs{test.inputs[0], test.inputs[1], phi->inputs[yesEdge_], phi->inputs[noEdge_]};
-        Node& select = *graph.newNode(Opcode::Select, phi->kind, inputs);
-        select.relation = test.relation;
-        phi->inputs[yesEdge_] = at.add(select);
+        Node*& value = phi->inputs[yesEdge_];
+        value = at.select(test.relation, test.inputs[0], test.inputs[1], value, phi->inputs[noEdge_]);
       }
     }
     graph.keepOnlySuccessor(fork_, 0);

@@ -30,6 +30,12 @@ Node* Inserter::binary(Opcode opcode, Node* a, int64_t b) {
   return binary(opcode, a, constant(isShift(opcode) ? Kind::Int : a->kind, b));
 }
 
+Node* Inserter::select(Relation relation, Node* a, Node* b, Node* x, Node* y) {
+  Node& node = *graph_.newNode(Opcode::Select, x->kind, std::array{a, b, x, y});
+  node.relation = relation;
+  return add(node);
+}
+
 Node* Inserter::widen(Node* integer) {
   Node& node = *graph_.newNode(Opcode::Convert, Kind::Long, std::array{integer});
   node.type = BasicType::Long;

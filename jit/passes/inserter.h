@@ -20,6 +20,7 @@ class Inserter {
   Node* unary(Opcode opcode, Node* a);
   Node* binary(Opcode opcode, Node* a, Node* b);
   Node* binary(Opcode opcode, Node* a, int64_t b);
+  Node* select(Relation relation, Node* a, Node* b, Node* x, Node* y);
   Node* widen(Node* integer);
   Node* lengthOf(Node* array);
 

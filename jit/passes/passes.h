@@ -37,6 +37,9 @@ void hoistRangeChecks(Graph& graph);
 // Removes the polls of short loops.
 void removePolls(Graph& graph);
 
+// Gives simple loops over arrays a VectorLoop that does most of their iterations.
+void vectorizeLoops(Graph& graph);
+
 // Makes small counted loops run several iterations for each test and poll.
 void unrollLoops(Graph& graph);
 

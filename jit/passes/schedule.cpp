@@ -56,6 +56,7 @@ constexpr std::array kOptimizingPasses{
     SHUNT_PASS(convertBranches),
     SHUNT_PASS(markRareBlocks),
     forLoops(SHUNT_PASS(removePolls)),
+    forLoops(SHUNT_PASS(vectorizeLoops)),
     forLoops(SHUNT_PASS(unrollLoops)),
     forLoops(SHUNT_REQUIRED_PASS(removeAnchors)),
     SHUNT_PASS(simplifyArithmetic),

@@ -16,25 +16,6 @@ constexpr uint8_t kJumpIfEqualOpcode = 0x84;
 // A displacement that may change lies within one aligned word, which a CPU fetches at once.
 constexpr uint32_t kPatchUnit = sizeof(uint64_t);
 
-x86::Mem memory(Address address, uint32_t size) {
-  x86::Mem operand;
-  if (!address.base.exists()) {
-    const auto absolute = static_cast<uint64_t>(int64_t{address.offset});
-    operand = address.index.exists() ? x86::ptr_abs(absolute, x86::gpq(address.index.code), address.shift)
-                                     : x86::ptr_abs(absolute);
-  } else if (address.index.exists()) {
-    operand = x86::ptr(x86::gpq(address.base.code), x86::gpq(address.index.code), address.shift, address.offset);
-  } else {
-    operand = x86::ptr(x86::gpq(address.base.code), address.offset);
-  }
-  operand.setSize(size);
-  return operand;
-}
-
-x86::Mem memory(Address address, Kind kind) {
-  return memory(address, sizeOf(typeOf(kind)));
-}
-
 asmjit::Operand narrowed(BasicType type, Source source) {
   const bool isRegister = source.reg.exists();
   switch (sizeOf(type)) {

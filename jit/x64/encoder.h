@@ -26,6 +26,25 @@ inline asmjit::Operand operandOf(Kind kind, Source source) {
   return source.reg.exists() ? asmjit::Operand(general(kind, source.reg)) : asmjit::Imm(source.immediate);
 }
 
+inline x86::Mem memory(Address address, uint32_t size) {
+  x86::Mem operand;
+  if (!address.base.exists()) {
+    const auto absolute = static_cast<uint64_t>(int64_t{address.offset});
+    operand = address.index.exists() ? x86::ptr_abs(absolute, x86::gpq(address.index.code), address.shift)
+                                     : x86::ptr_abs(absolute);
+  } else if (address.index.exists()) {
+    operand = x86::ptr(x86::gpq(address.base.code), x86::gpq(address.index.code), address.shift, address.offset);
+  } else {
+    operand = x86::ptr(x86::gpq(address.base.code), address.offset);
+  }
+  operand.setSize(size);
+  return operand;
+}
+
+inline x86::Mem memory(Address address, Kind kind) {
+  return memory(address, sizeOf(typeOf(kind)));
+}
+
 // What the files of the x86-64 Assembler share.
 struct Assembler::Encoder final : asmjit::ErrorHandler {
   Encoder();

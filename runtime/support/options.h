@@ -49,6 +49,18 @@ enum class ItableSearch : uint8_t { Linear, Binary };
   X(bool, eliminateBoxing, "EliminateBoxing", true, 0, 1, "treat the results of valueOf like new objects") \
   X(bool, elideLocks, "ElideLocks", true, 0, 1, "remove nested locks on one object, and join adjacent ones") \
   X(bool, simplifyInitialization, "SimplifyInitialization", true, 0, 1, "store no zeros and mark no cards in new objects") \
+  X(bool, simplifyArithmetic, "SimplifyArithmetic", true, 0, 1, "apply algebraic identities") \
+  X(bool, applyRanges, "ApplyRanges", true, 0, 1, "remove tests and masks that the ranges of integers decide") \
+  X(bool, convertBranches, "ConvertBranches", true, 0, 1, "turn small branches that go either way into conditional moves") \
+  X(bool, testBeforeLoops, "TestBeforeLoops", true, 0, 1, "skip what is hoisted from a loop if its body does not run") \
+  X(bool, hoistInvariants, "HoistInvariants", true, 0, 1, "move what no iteration changes in front of its loop") \
+  X(bool, hoistRangeChecks, "HoistRangeChecks", true, 0, 1, "check the indices of a counted loop once, in front of it") \
+  X(bool, removePolls, "RemovePolls", true, 0, 1, "leave the safepoint poll out of short loops") \
+  X(bool, vectorizeLoops, "VectorizeLoops", true, 0, 1, "work on several elements at once in simple array loops") \
+  X(bool, unrollLoops, "UnrollLoops", true, 0, 1, "run several iterations of a small counted loop for each test") \
+  X(uint32_t, maxUnrollFactor, "MaxUnrollFactor", 8, 1, 64, "iterations in one turn of an unrolled loop") \
+  X(uint32_t, maxUnrolledSize, "MaxUnrolledSize", 100, 0, 4096, "nodes in one turn of an unrolled loop") \
+  X(bool, markRareBlocks, "MarkRareBlocks", true, 0, 1, "move code that seldom runs out of line") \
   X(bool, rotateLoops, "RotateLoops", true, 0, 1, "place a loop's test after its body") \
   X(uint32_t, recompileThreshold, "RecompileThreshold", 500, 1, 1'000'000, "runs of an unforeseen path before its method is compiled again") \
   X(uint32_t, codeCacheKiB, "CodeCacheKiB", 131'072, 64, 131'072, "room for compiled code; when it is full, methods stay interpreted") \

@@ -122,6 +122,12 @@ bool CountedExit::usuallyRuns(float iterations) const {
   return body->likelihood.value_or(1) >= iterations / (iterations + 1);
 }
 
+void CountedExit::expectIterations(float iterations) const {
+  for (Block* successor : block->successors) {
+    successor->likelihood = (successor == body ? iterations : 1) / (iterations + 1);
+  }
+}
+
 std::optional<CountedExit> findCountedExit(const Loop& loop, Induction& induction) {
   for (Block* block : loop.blocks) {
     if (std::optional<CountedExit> exit =

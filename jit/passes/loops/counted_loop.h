@@ -39,6 +39,7 @@ struct CountedExit {
   bool alwaysEnds() const;
   // By the profile. A loop without one counts as long.
   bool usuallyRuns(float iterations) const;
+  void expectIterations(float iterations) const;
 };
 
 std::optional<CountedExit> findCountedExit(const Loop& loop, Induction& induction);

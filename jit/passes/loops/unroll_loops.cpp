@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "jit/passes/loops/counted_loop.h"
 #include "jit/passes/passes.h"
@@ -67,10 +68,7 @@ class Unroller {
     if (exit_.alwaysEnds() && !hasOtherExits_) {
       std::erase_if(loop_.header->nodes, [](const Node* node) { return node->opcode == Opcode::Poll; });
     }
-    const float rest = static_cast<float>(factor) / 2;
-    for (Block* successor : exit_.block->successors) {
-      successor->likelihood = (successor == exit_.body ? rest : 1) / (rest + 1);
-    }
+    exit_.expectIterations(static_cast<float>(factor) / 2);
   }
 
  private:
@@ -135,14 +133,23 @@ class Unroller {
     return body;
   }
 
-  // The first iteration has shown its index to be valid, so those of the others cannot have wrapped around.
-  void foldIndex(const Node& original, Node& access, uint32_t number) {
+  // The first iteration has shown its index to be valid, so those of the others cannot have wrapped around. That index
+  // is scaled once for all, which leaves the address's own shift to the reference.
+  void foldIndex(const Node& original, Node& access, Block& block, uint32_t number) {
     const Node* slope = induction_.slopeOf(original.inputs[1]);
-    if (!isSmallConstant(slope) || original.inputs[0]->kind != Kind::Reference || !loop_.alwaysRuns(*original.block)) {
+    if (!isSmallConstant(slope) || original.inputs[0]->kind != Kind::Reference || !loop_.alwaysRuns(*original.block) ||
+        original.inputs[1]->isConstant()) {
       return;
     }
-    access.inputs[1] = firstIndices_.try_emplace(&original, access.inputs[1]).first->second;
-    access.immediate += number * slope->immediate * (int64_t{1} << access.shift);
+    Node*& offset = firstOffsets_[&original];
+    if (offset == nullptr) {
+      Inserter at = loop_.isInvariant(*original.inputs[1]) ? Inserter(graph_, *loop_.preheader)
+                                                           : Inserter(graph_, block, block.nodes.size());
+      offset =
+          access.shift == 0 ? access.inputs[1] : at.binary(Opcode::ShiftLeft, at.widen(access.inputs[1]), access.shift);
+    }
+    access.inputs[1] = offset;
+    access.immediate += number * slope->immediate * (int64_t{1} << std::exchange(access.shift, 0));
   }
 
   void copyNodes(const Block& from, Block& to, Copies& copies, uint32_t number) {
@@ -152,7 +159,7 @@ class Unroller {
       }
       Node& copy = copies.copy(graph_, *node);
       if (copy.opcode == Opcode::Load || copy.opcode == Opcode::Store) {
-        foldIndex(*node, copy, number);
+        foldIndex(*node, copy, to, number);
       }
       // With one snapshot for the whole turn, no value is computed merely for the guards.
       if (copy.has(kDeoptimizes) && turnSnapshot_ != nullptr) {
@@ -229,7 +236,7 @@ class Unroller {
   bool hasOtherExits_ = false;
   Block* start_ = nullptr;
   Node* turnSnapshot_ = nullptr;
-  std::unordered_map<const Node*, Node*> firstIndices_;
+  std::unordered_map<const Node*, Node*> firstOffsets_;
 };
 
 void unrollLoop(Graph& graph, const Loop& loop) {
