@@ -44,7 +44,7 @@ class NullDescriber {
         origins_(method, bci) {}
 
   std::optional<std::string> describe() const {
-    const std::optional<std::string> action = failedAction();
+    std::optional<std::string> action = failedAction();
     if (!action) {
       return std::nullopt;
     }

@@ -57,13 +57,11 @@ class CallShape {
     if (hasReceiver) {
       add(Kind::Reference);
     }
-    size_t position = 1;
-    while (descriptor[position] != ')') {
-      add(kindOf(basicTypeOf(descriptor.substr(position))));
-      position = descriptor.find_first_not_of('[', position);
-      position = (descriptor[position] == 'L' ? descriptor.find(';', position) : position) + 1;
+    std::string_view rest = descriptor.substr(1);
+    for (; rest.front() != ')'; rest.remove_prefix(firstFieldDescriptor(rest).size())) {
+      add(kindOf(basicTypeOf(rest)));
     }
-    result_ = basicTypeOf(descriptor.substr(position + 1));
+    result_ = basicTypeOf(rest.substr(1));
   }
 
   std::span<const Kind> arguments() const { return {kinds_.data(), count_}; }
@@ -141,13 +139,11 @@ void MethodTranslator::storeElement(BasicType type) {
 }
 
 void MethodTranslator::newPrimitiveArray(uint32_t typeCode) {
-  constexpr uint32_t kFirstTypeCode = 4;
-  constexpr std::array kTypes{BasicType::Boolean, BasicType::Char,  BasicType::Float, BasicType::Double,
-                              BasicType::Byte,    BasicType::Short, BasicType::Int,   BasicType::Long};
-  if (typeCode - kFirstTypeCode >= kTypes.size()) {
+  const BasicType type = primitiveOfArrayCode(typeCode);
+  if (type == BasicType::Void) {
     throw MalformedBytecode("newarray of an illegal type");
   }
-  emitWithResult(Operation::NewArray, kTypes[typeCode - kFirstTypeCode], {stack_.pop(Kind::Int)});
+  emitWithResult(Operation::NewArray, type, {stack_.pop(Kind::Int)});
 }
 
 void MethodTranslator::newMultiArray(const Bytecode& bytecode) {

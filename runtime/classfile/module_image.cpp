@@ -1,6 +1,5 @@
 #include "runtime/classfile/module_image.h"
 
-#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -22,12 +21,6 @@ struct Header {
 constexpr uint32_t kMagic = 0xCAFEDADA;
 constexpr uint32_t kVersion = 0x0001'0000;
 constexpr uint32_t kHashMultiplier = 0x0100'0193;
-
-// What "/packages/NAME" holds for each module with that directory.
-struct PackageEntry {
-  uint32_t isEmpty;
-  uint32_t moduleName;
-};
 
 // A location is a list of these, each followed by its value.
 enum Attribute : uint8_t { End, Module, Parent, Base, Extension, Offset, CompressedSize, Size, AttributeCount };
@@ -63,24 +56,6 @@ ModuleImage::ModuleImage(const std::string& path) : file_(path) {
   offsets_ = take<uint32_t>(cursor, header.tableLength);
   locations_ = take<uint8_t>(cursor, header.locationsSize);
   strings_ = {reinterpret_cast<const char*>(cursor), header.stringsSize};
-}
-
-std::string_view ModuleImage::moduleOfPackage(std::string_view package) const {
-  std::string path = std::string("/packages/").append(package);
-  std::replace(path.end() - std::ssize(package), path.end(), '/', '.');
-  const std::optional<Location> location = find(path);
-  if (!location) {
-    return {};
-  }
-  const std::vector<uint8_t> entries = read(*location);
-  for (size_t at = 0; at + sizeof(PackageEntry) <= entries.size(); at += sizeof(PackageEntry)) {
-    PackageEntry entry{};
-    std::memcpy(&entry, &entries[at], sizeof(entry));
-    if (entry.isEmpty == 0) {
-      return stringAt(entry.moduleName);
-    }
-  }
-  return {};
 }
 
 std::optional<std::vector<uint8_t>> ModuleImage::readClass(std::string_view module, std::string_view className) const {

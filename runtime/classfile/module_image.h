@@ -17,9 +17,6 @@ class ModuleImage {
  public:
   explicit ModuleImage(const std::string& path);
 
-  // The module that holds a package such as "java/lang", or empty. The view lives as long as the image.
-  std::string_view moduleOfPackage(std::string_view package) const;
-
   // `className` is like "java/lang/Object".
   std::optional<std::vector<uint8_t>> readClass(std::string_view module, std::string_view className) const;
 

@@ -37,7 +37,10 @@ void enterCriticalRegion() {
 }
 
 void leaveCriticalRegion() {
-  if (regionDepth == 0 || --regionDepth != 0) {
+  if (regionDepth == 0) {
+    return;
+  }
+  if (--regionDepth != 0) {
     return;
   }
   const std::scoped_lock lock(gateMutex);

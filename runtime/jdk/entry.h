@@ -35,7 +35,7 @@ jobject newLocalReference(Thread& thread, Object* object);
 // Runs `body(thread)` in state InJava. An Object* or Array* that it returns becomes a local reference. If it throws,
 // the exception stays pending and the result is zero.
 template <typename Result = void, typename Body>
-Result enterVm(JNIEnv* env, Body body) noexcept {
+Result enterVm(JNIEnv* env, Body body) noexcept {  // NOLINT(bugprone-exception-escape): catchJava catches it
   Thread& thread = threadOf(env);
   const InsideJava inside(thread);
   const auto run = [&] { return body(thread); };

@@ -48,6 +48,7 @@ struct Launch {
   ThreadBody body;
   size_t stackSize;
   const void* jniFunctions;
+  bool hasStarted = false;
   Event taken{};
 };
 
@@ -69,7 +70,12 @@ void makeAlive(Thread& thread, Object* javaThread) {
 
 void* runThread(void* argument) {
   Launch& launch = *static_cast<Launch*>(argument);
-  Thread& thread = Thread::attach(launch.stackSize);
+  if (Thread::attach(launch.stackSize) == nullptr) {
+    launch.taken.signal();
+    return nullptr;
+  }
+  Thread& thread = *Thread::current();
+  launch.hasStarted = true;
   thread.jniFunctions = launch.jniFunctions;
   const ThreadBody body = launch.body;
   makeAlive(thread, launch.javaThread.get());
@@ -99,12 +105,14 @@ void launchThread(Thread& thread, Handle javaThread, ThreadBody body) {
                 .body = body,
                 .stackSize = requested > 0 ? static_cast<size_t>(requested) : options.stackSize,
                 .jniFunctions = thread.jniFunctions};
-  if (!createOsThread(launch)) {
+  if (createOsThread(launch)) {
+    const OutsideJava outside(thread);
+    launch.taken.await();
+  }
+  if (!launch.hasStarted) {
     throwOutOfMemory(thread,
                      "unable to create native thread: possibly out of memory or process/resource limits reached");
   }
-  const OutsideJava outside(thread);
-  launch.taken.await();
 }
 
 Object* systemThreadGroup(const Thread& thread) {

@@ -1,8 +1,5 @@
 #include "runtime/jdk/reflected_arrays.h"
 
-#include <classfile_constants.h>
-
-#include <array>
 #include <bit>
 #include <string>
 #include <vector>
@@ -14,18 +11,12 @@
 #include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
+#include "runtime/model/descriptor.h"
 
 namespace shunt {
 namespace {
 
 constexpr size_t kMaxDimensions = 255;
-
-// libjava names a primitive type as the newarray instruction does.
-BasicType typeOfCode(int32_t code) {
-  static constexpr std::array kTypes{BasicType::Boolean, BasicType::Char,  BasicType::Float, BasicType::Double,
-                                     BasicType::Byte,    BasicType::Short, BasicType::Int,   BasicType::Long};
-  return kTypes.at(code - JVM_T_BOOLEAN);
-}
 
 Array* checkedArray(Thread& thread, Object* object) {
   if (object == nullptr) {
@@ -121,7 +112,7 @@ SHUNT_EXPORT jobject JVM_GetArrayElement(JNIEnv* env, jobject array, jint index)
 SHUNT_EXPORT jvalue JVM_GetPrimitiveArrayElement(JNIEnv* env, jobject array, jint index, jint wantedType) {
   return std::bit_cast<jvalue>(enterVm<Slot>(env, [&](Thread& thread) {
     const Element element(thread, checkedPrimitiveArray(thread, objectOf(array)), index);
-    return widen(thread, element.load(), element.type(), typeOfCode(wantedType));
+    return widen(thread, element.load(), element.type(), primitiveOfArrayCode(wantedType));
   }));
 }
 
@@ -143,7 +134,7 @@ SHUNT_EXPORT void JVM_SetPrimitiveArrayElement(JNIEnv* env, jobject array, jint 
                                                unsigned char valueType) {
   enterVm(env, [&](Thread& thread) {
     const Element element(thread, checkedPrimitiveArray(thread, objectOf(array)), index);
-    const BasicType type = typeOfCode(valueType);
+    const BasicType type = primitiveOfArrayCode(valueType);
     element.store(widen(thread, slotOf(value, type), type, element.type()));
   });
 }

@@ -47,6 +47,13 @@ BasicType basicTypeOf(std::string_view descriptor) {
   return kTypeOfLetter[static_cast<uint8_t>(descriptor.front())];
 }
 
+BasicType primitiveOfArrayCode(uint32_t code) {
+  constexpr uint32_t kFirstCode = 4;
+  constexpr std::string_view kLettersByCode = "ZCFDBSIJ";
+  return code - kFirstCode < kLettersByCode.size() ? basicTypeOf(kLettersByCode.substr(code - kFirstCode))
+                                                   : BasicType::Void;
+}
+
 std::string_view primitiveName(BasicType type) {
   return kNames[static_cast<size_t>(type)];
 }

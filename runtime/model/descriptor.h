@@ -21,6 +21,8 @@ std::string_view firstFieldDescriptor(std::string_view text);
 char descriptorLetter(BasicType type);
 // Of a field descriptor or "V".
 BasicType basicTypeOf(std::string_view descriptor);
+// The type that the newarray instruction names by this code, or Void.
+BasicType primitiveOfArrayCode(uint32_t code);
 // "int", "void".
 std::string_view primitiveName(BasicType type);
 // "[Lp/C;" gives "p.C[]".

@@ -11,14 +11,22 @@
 
 namespace shunt {
 
-AddressRange reserveAnywhere(size_t size, const char* purpose) {
+AddressRange tryReserveAnywhere(size_t size) {
   void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED) {
-    fatal(fmt::format("cannot reserve {} KiB for {}: {}", size / kKiB, purpose, std::strerror(errno)));
+    return {};
   }
   // Where the kernel uses huge pages unasked, one touch would cost 2 MiB.
   madvise(memory, size, MADV_NOHUGEPAGE);
   return {.begin = addressOf(memory), .size = size};
+}
+
+AddressRange reserveAnywhere(size_t size, const char* purpose) {
+  const AddressRange range = tryReserveAnywhere(size);
+  if (range.size == 0) {
+    fatal(fmt::format("cannot reserve {} KiB for {}: {}", size / kKiB, purpose, std::strerror(errno)));
+  }
+  return range;
 }
 
 void unreserve(AddressRange range) {

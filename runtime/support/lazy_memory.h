@@ -6,6 +6,8 @@ namespace shunt {
 
 // Zeroed memory at any address, which costs nothing until it is touched. Fatal if no addresses are left.
 AddressRange reserveAnywhere(size_t size, const char* purpose);
+// The same, but empty if no addresses are left.
+AddressRange tryReserveAnywhere(size_t size);
 void unreserve(AddressRange range);
 
 size_t pageSize();

@@ -81,10 +81,13 @@ size_t Thread::osStackSize(size_t stackSize) {
   return usableStackSize(stackSize) + kStackReserve + kStackMargin;
 }
 
-Thread& Thread::attach(size_t stackSize) {
+Thread* Thread::attach(size_t stackSize) {
   const size_t usable = usableStackSize(stackSize);
   const size_t slotBytes = usable + kSlotReserve + (kSlotSlack * sizeof(Slot));
-  const AddressRange memory = reserveAnywhere(slotBytes + (kHandleCapacity * sizeof(Ref)), "a thread's stack");
+  const AddressRange memory = tryReserveAnywhere(slotBytes + (kHandleCapacity * sizeof(Ref)));
+  if (memory.size == 0) {
+    return nullptr;
+  }
 
   Thread& thread = newThread();
   thread.id = ++lastThreadId;
@@ -102,7 +105,7 @@ Thread& Thread::attach(size_t stackSize) {
   addToThreadList(thread);
   enterJava(thread);
   current_ = &thread;
-  return thread;
+  return &thread;
 }
 
 void Thread::detach() {

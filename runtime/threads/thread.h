@@ -34,7 +34,8 @@ class Thread {
   static Thread* current() { return current_; }
 
   // Makes the calling OS thread a Java thread, in state InJava, with `stackSize` bytes of each stack at most.
-  static Thread& attach(size_t stackSize);
+  // Null if there are no addresses left for its stacks.
+  static Thread* attach(size_t stackSize);
   // The size of OS stack that gives a thread `stackSize` bytes for Java, and the VM its margin.
   static size_t osStackSize(size_t stackSize);
   // Undoes attach, on the same OS thread. The memory stays a Thread's, so a late signal to one of its events is safe.

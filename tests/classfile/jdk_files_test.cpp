@@ -55,15 +55,9 @@ class Files : public testing::Test {
   std::string folder_ = testing::TempDir() + "shunt-XXXXXX";
 };
 
-TEST(ModuleImage, FindsModulesAndClasses) {
+TEST(ModuleImage, FindsAClassOnlyInItsOwnModule) {
   const ModuleImage image(kImagePath);
-  EXPECT_EQ(image.moduleOfPackage("java/lang"), "java.base");
-  // Many modules have a directory java/util, and only one has classes there.
-  EXPECT_EQ(image.moduleOfPackage("java/util"), "java.base");
-  EXPECT_EQ(image.moduleOfPackage("java/util/logging"), "java.logging");
-  for (const char* package : {"", "java", "no/such"}) {
-    EXPECT_EQ(image.moduleOfPackage(package), "") << package;
-  }
+  EXPECT_NE(image.readClass("java.logging", "java/util/logging/Logger"), std::nullopt);
   EXPECT_EQ(image.readClass("java.logging", "java/lang/Object"), std::nullopt);
 }
 

@@ -41,7 +41,7 @@ TEST_F(Threads, SafepointStopsAThreadAtItsTripwire) {
   std::atomic<uint64_t> steps = 0;
   std::atomic<bool> isDone = false;
   std::thread runner([&] {
-    Thread& self = Thread::attach(kMiB);
+    Thread& self = *Thread::attach(kMiB);
     while (!isDone) {
       steps++;
       if (self.slotTripwire != self.slotLimit) {

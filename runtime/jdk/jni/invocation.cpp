@@ -82,7 +82,10 @@ jint attachCurrentThread(JavaVM* vm, void** env, void* attachArguments) {
       given != nullptr && JVM_IsSupportedJNIVersion(given->version) != JNI_FALSE) {
     request = *given;
   }
-  Thread& thread = attachForeignThread();
+  if (attachForeignThread() == nullptr) {
+    return JNI_ENOMEM;
+  }
+  Thread& thread = *Thread::current();
   catchJava(thread, [&] {
     const Handle group = request.group != nullptr ? handleOf(request.group) : Handle(mainGroup);
     callKnown(thread, addToGroup, {group, createJavaThread(thread, group, request.name, kIsDaemon)});
@@ -133,10 +136,12 @@ JavaVM* javaVm() {
   return &vm;
 }
 
-Thread& attachForeignThread() {
-  Thread& thread = Thread::attach(options.stackSize);
-  thread.jniFunctions = &jniFunctionTable();
-  LocalFrame::openOutermost(thread);
+Thread* attachForeignThread() {
+  Thread* thread = Thread::attach(options.stackSize);
+  if (thread != nullptr) {
+    thread->jniFunctions = &jniFunctionTable();
+    LocalFrame::openOutermost(*thread);
+  }
   return thread;
 }
 

@@ -12,7 +12,8 @@ JavaVM* javaVm();
 SHUNT_EXPORT jboolean JVM_IsSupportedJNIVersion(jint version);
 
 // Makes the calling OS thread one that can use JNI. It is in state InJava, and has no java.lang.Thread yet.
-Thread& attachForeignThread();
+// Null if memory has run out.
+Thread* attachForeignThread();
 
 // Makes the thread groups and this thread's java.lang.Thread. Throws JavaThrow.
 void createMainThread(Thread& thread);
