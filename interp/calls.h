@@ -94,18 +94,27 @@ SHUNT_ACTION StepHandler call(State& state) {
   return enter(state, *callee, calleeFrame);
 }
 
-// Hands the frame that has just been entered to another tier, and returns to its caller with the outcome.
-template <typename Run>
-SHUNT_ACTION StepHandler leaveInterpreter(State& state, size_t slotsInUse, Run run) {
+// Gives the slots of the newest frame, which another tier is to take over.
+SHUNT_ACTION const Slot* handOverFrame(State& state, size_t slotsInUse) {
   Slot* slots = state.frame;
   popFrame(state);
   savePosition(state, Progress::InsideCall);
   state.thread->slotTop = slots + slotsInUse;
-  const Slot result = run(*state.thread, slots);
+  return slots;
+}
+
+SHUNT_ACTION StepHandler takeOutcome(State& state, Slot result) {
   if (state.thread->hasPendingException()) [[unlikely]] {
     return slowPath<unwindFromCall>;
   }
   return produceSlot(state, result);
+}
+
+// Hands the frame that has just been entered to another tier, and returns to its caller with the outcome.
+template <typename Run>
+SHUNT_ACTION StepHandler leaveInterpreter(State& state, size_t slotsInUse, Run run) {
+  const Slot* slots = handOverFrame(state, slotsInUse);
+  return takeOutcome(state, run(*state.thread, slots));
 }
 
 SHUNT_ACTION StepHandler callThrough(State& state, MethodRunner runner, Method& method) {

@@ -5,6 +5,7 @@
 #include "interp/calls.h"
 #include "interp/lowering.h"
 #include "interp/runtime_call.h"
+#include "interp/tiering.h"
 
 namespace shunt::interp {
 namespace {
@@ -31,6 +32,9 @@ void rebuildFrames(State& state, std::span<const ResumedFrame> frames) {
     const bool isInnermost = &frame == &frames.back();
     state.step = isInnermost ? firstStepFrom(*frame.code, frame.instruction)
                              : firstStepFrom(*frame.code, frame.instruction + 1) - 1;
+  }
+  if (frames.back().hasCompiledLoop) {
+    expireLoopCounter(*state.step);
   }
   reloadLastResult(state);
 }

@@ -4,6 +4,7 @@
 
 #include "interp/calls.h"
 #include "interp/control.h"
+#include "interp/resuming.h"
 
 // A counter step counts down in `data`, without synchronisation: a lost update only delays compilation a little.
 namespace shunt::interp {
@@ -51,6 +52,17 @@ SHUNT_ACTION StepHandler countCall(State& state) {
   return kNextStep;
 }
 
+StepHandler enterCompiledLoop(State& state, uint32_t entry) {
+  std::vector<ResumedFrame> unfinished;
+  const Slot* slots = handOverFrame(state, state.step->frameSize);
+  const Slot result = executors.runCompiledLoop(*state.thread, entry, slots, unfinished);
+  if (unfinished.empty()) {
+    return takeOutcome(state, result);
+  }
+  rebuildFrames(state, unfinished);
+  return goTo(state, state.step);
+}
+
 // Short loops in a busy method need only the method compiled. One that runs on after that needs its own entry.
 StepHandler loopIsHot(State& state) {
   const Origin& origin = originOf(state.step);
@@ -62,12 +74,7 @@ StepHandler loopIsHot(State& state) {
     return kNextStep;
   }
   const uint32_t entry = executors.compiler->compileLoop(method, origin.index);
-  if (entry == 0) {
-    return kNextStep;
-  }
-  return leaveInterpreter(state, state.step->frameSize, [&](Thread& thread, const Slot* slots) {
-    return executors.runCompiledLoop(thread, entry, slots);
-  });
+  return entry == 0 ? kNextStep : enterCompiledLoop(state, entry);
 }
 
 SHUNT_ACTION StepHandler countIteration(State& state) {
@@ -82,6 +89,10 @@ SHUNT_ACTION StepHandler countIteration(State& state) {
 StepHandler buildCallCounter(Step& step) {
   step.data = options.compileEverything ? 1 : options.baselineCallThreshold;
   return handlerOf<countCall>;
+}
+
+void expireLoopCounter(Step& step) {
+  step.data = 0;
 }
 
 StepHandler buildLoopCounter(Step& step) {

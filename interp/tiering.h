@@ -8,5 +8,7 @@ namespace shunt::interp {
 // Each fills in the step and returns its handler.
 StepHandler buildCallCounter(Step& step);
 StepHandler buildLoopCounter(Step& step);
+// Has it look for compiled code at its next run.
+void expireLoopCounter(Step& step);
 
 }  // namespace shunt::interp

@@ -1,7 +1,7 @@
 #include "jit/compiler.h"
 
 #include "jit/code/frames.h"
-#include "jit/compile_queue.h"
+#include "jit/tiering/versions.h"
 
 namespace shunt {
 
@@ -9,7 +9,7 @@ void installCompiler() {
   setFrameDecoder(Tier::Compiled, jit::compiledFrameDecoder());
   executors.runCompiled = jit::runCompiled;
   executors.runCompiledLoop = jit::runCompiledLoop;
-  executors.compiler = &jit::compileQueue();
+  executors.compiler = &jit::firstCompiler();
 }
 
 }  // namespace shunt

@@ -28,22 +28,7 @@ void verify(Graph& graph, std::string_view stage) {
   }
 }
 
-std::string describe(const Task& task) {
-  const Method& method = *task.method;
-  std::string text =
-      fmt::format("{}::{} ({} bytes)", method.holder->externalName(), method.name->view(), method.bytecode.size());
-  if (task.loop) {
-    text += fmt::format(" loop at {}", method.registerCode.get()->instructions[*task.loop].bci);
-  }
-  return task.version == 0 ? text : fmt::format("{} version {}", text, task.version + 1);
-}
-
-void print(const std::string& text) {
-  std::fputs(text.c_str(), stdout);
-  std::fflush(stdout);
-}
-
-uintptr_t buildAndInstall(const Task& task) {
+const CompiledCode* buildAndInstall(const Task& task) {
   // The stubs come first in the code cache.
   stubs();
   Graph graph;
@@ -56,13 +41,14 @@ uintptr_t buildAndInstall(const Task& task) {
   const Allocation allocation = allocateRegisters(graph);
   auto description = std::make_unique<CompiledCode>(task);
   const MachineCode code = CodeGenerator(graph, allocation, *description).generate();
-  description->safepoints.shrink_to_fit();
-  description->roots.shrink_to_fit();
-  return installCode(code, std::move(description), [&] { return describe(task); });
+  description->seal();
+  const CompiledCode* installed = description.get();
+  return installCode(code, std::move(description), [&] { return describe(task); }) == 0 ? nullptr : installed;
 }
 
 void count(const Task& task, std::chrono::steady_clock::duration time) {
-  (task.loop ? statistics.loopCompilations : statistics.baselineCompilations).add();
+  (task.level == Level::Baseline ? statistics.baselineCompilations : statistics.optimizingCompilations).add();
+  statistics.loopCompilations.add(task.loop ? 1 : 0);
   statistics.recompilations.add(task.version == 0 ? 0 : 1);
   statistics.compiledBytecodeBytes.add(task.method->bytecode.size());
   statistics.compileMicroseconds.add(std::chrono::round<std::chrono::microseconds>(time).count());
@@ -81,22 +67,22 @@ void optimize(Graph& graph, Level level) {
   }
 }
 
-uintptr_t compile(const Task& task) {
+CompileResult compile(const Task& task) {
   const auto start = std::chrono::steady_clock::now();
-  uintptr_t entry = 0;
+  const CompiledCode* code = nullptr;
   try {
-    entry = buildAndInstall(task);
+    code = buildAndInstall(task);
   } catch (const MalformedBytecode&) {
     // The interpreter reports it when the method is called.
-    return 0;
+    return {.isRefused = true};
   }
-  if (entry != 0) {
+  if (code != nullptr) {
     count(task, std::chrono::steady_clock::now() - start);
   }
   if (options.printCompilation) {
-    print(fmt::format("{} {}\n", entry != 0 ? "compiled" : "no room in the code cache for", describe(task)));
+    print(fmt::format("{} {}\n", code != nullptr ? "compiled" : "no room in the code cache for", describe(task)));
   }
-  return entry;
+  return {.code = code};
 }
 
 }  // namespace shunt::jit

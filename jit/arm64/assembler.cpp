@@ -93,6 +93,20 @@ void Assembler::branch(BasicType type, Relation relation, Address a, Source b, L
   branch(kindOf(type), relation, kValueTemporary, b, target);
 }
 
+// An address that depends on a load orders the two loads, and costs less than a barrier.
+void Assembler::branchIfSet(Address flag, Register loaded, Label target) {
+  encoder_->begin().eor(general(Kind::Int, kScratchA), general(Kind::Int, loaded), general(Kind::Int, loaded));
+  flag.index = kScratchA;
+  branch(BasicType::Boolean, Relation::NotEqual, flag, 0, target);
+}
+
+void Assembler::select(Kind kind, Relation relation, Register a, Source b, Kind resultKind, Register result, Register x,
+                       Register y) {
+  a64::Assembler& out = encoder_->begin();
+  encoder_->compareIntegers(kind, a, b);
+  out.csel(general(resultKind, result), general(resultKind, x), general(resultKind, y), conditionOf(relation));
+}
+
 void Assembler::countDown(Address counter, Label target) {
   a64::Assembler& out = encoder_->begin();
   const a64::Mem place = encoder_->memory(counter, sizeof(int32_t));

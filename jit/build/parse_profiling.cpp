@@ -6,8 +6,6 @@
 namespace shunt::jit {
 namespace {
 
-// Counters alias nothing that a program can reach.
-constexpr MemorySet kCounterMemory = elementMemory(BasicType::Void);
 // How often a loop is taken to repeat where nothing is known.
 constexpr float kUsualIterations = 8;
 constexpr float kUsualLikelihood = 0.5F;
@@ -27,6 +25,9 @@ MethodProfile* Parser::chooseProfile() const {
   }
   if (!isOptimizing()) {
     return nullptr;
+  }
+  if (caller_ == nullptr && compilation_.task.profile != nullptr) {
+    return compilation_.task.profile;
   }
   MethodProfile* own = MethodProfile::find(*code_.method);
   MethodProfile* copy = callers == nullptr ? nullptr : callers->findCallee(caller_->index_, *code_.method);

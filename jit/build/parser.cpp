@@ -84,6 +84,9 @@ void Parser::parseFromEntry() {
   if (compilation_.task.isProfiling && (caller_ != nullptr || !compilation_.task.loop)) {
     increment(profile_->calls());
   }
+  if (compilation_.task.isProfiling) {
+    startPromotionCounters();
+  }
   jumpTo(index_);
   while (!pendingRanks_.empty()) {
     const uint32_t rank = pendingRanks_.top();
@@ -117,6 +120,7 @@ void Parser::parseRegion(uint32_t region) {
     }
     poll(RuntimeFunction::Poll);
   }
+  countIterationTowardsPromotion();
   for (; index_ < region_->end && emit_.isReachable(); index_++) {
     parseInstruction();
   }

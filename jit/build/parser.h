@@ -6,9 +6,12 @@
 #include "jit/build/graph_builder.h"
 #include "jit/build/known_objects.h"
 #include "jit/build/profile.h"
-#include "jit/profile/method_profile.h"
+#include "jit/profile/promotion_counter.h"
 
 namespace shunt::jit {
+
+// Counters alias nothing that a program can reach.
+inline constexpr MemorySet kCounterMemory = elementMemory(BasicType::Void);
 
 // What the parsers of one compilation share.
 struct Compilation {
@@ -58,6 +61,14 @@ class Parser {
     std::optional<std::vector<LiveSlot>> liveSlots;
   };
   struct Dispatch;
+  // From the target of backward jumps to the last of them.
+  struct CountedLoop {
+    uint32_t start;
+    uint32_t end;
+    uint32_t outer;
+    PromotionCounter* counter;
+  };
+  static constexpr uint32_t kNoLoop = UINT32_MAX;
 
   // Control flow and exceptions: parser.cpp.
   void parseFromEntry();
@@ -156,6 +167,14 @@ class Parser {
   void count(uint32_t MethodProfile::Counts::* counter);
   void recordClassOf(Node* object);
 
+  // Counting down to promotion: parse_tiering.cpp.
+  PromotionCounter* makePromotionCounter(std::optional<uint32_t> loop, PromotionCounter* outer, uint32_t runs);
+  void startPromotionCounters();
+  uint32_t countedLoopAround(uint32_t instruction) const;
+  PromotionCounter* promotionCounterAround(uint32_t instruction) const;
+  void countCallTowardsPromotion();
+  void countIterationTowardsPromotion();
+
   // Guesses and guards: parse_speculation.cpp.
   bool mayGuess(DeoptReason reason) const;
   void listLiveValues(List<Node*>& values, bool isInnermost) const;
@@ -186,7 +205,9 @@ class Parser {
   std::vector<Node*> slots_;
   std::vector<Entry> entries_;
   std::priority_queue<uint32_t, std::vector<uint32_t>, std::greater<>> pendingRanks_;
-  std::vector<Node*> outgoing_;  // the values for the join that was prepared last
+  std::vector<Node*> outgoing_;               // the values for the join that was prepared last
+  PromotionCounter* entryCounter_ = nullptr;  // of an inlined method, the counter around the call
+  std::vector<CountedLoop> countedLoops_;     // ascending
   Join returns_;
   Join unwinds_;
 };

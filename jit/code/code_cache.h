@@ -7,7 +7,7 @@
 #include "runtime/support/function_ref.h"
 
 // The code lies in kCompiledCodeRange, which is never writable; it is written through a second mapping. Code that has
-// been published changes only by the displacement of one call or jump, and is never freed. Nothing here reaches a
+// been published changes only by the displacement of one call or jump. Nothing here reaches a
 // safepoint.
 namespace shunt::jit {
 
@@ -21,5 +21,14 @@ const CompiledCode* findCode(const void* returnAddress);
 // Sends all calls of the method here from now on, those that are already compiled too.
 void setEntry(Method& method, uintptr_t entry);
 void retargetCall(const void* returnAddress, uintptr_t target);
+
+// Nothing leads to this code any more, though frames may still be in it.
+void discardCode(uintptr_t begin);
+// Whether enough has been discarded since the last time to be worth a safepoint.
+bool shouldFreeDiscardedCode();
+// At a safepoint, where no thread is in a stub. Code takes the stubs of its inline caches with it.
+void freeDiscardedCode(FunctionRef<bool(const CompiledCode&)> hasFrames);
+// Changes whenever room has been made.
+uint64_t codeCacheGeneration();
 
 }  // namespace shunt::jit

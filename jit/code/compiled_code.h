@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <deque>
+#include <map>
 #include <vector>
 
 #include "jit/ir/node.h"
@@ -20,6 +22,28 @@ struct Safepoint {
   const FrameState* state;
 };
 
+// A call by which a frame leaves its code for the interpreter.
+struct Exit {
+  uint32_t returnOffset;
+  uint32_t firstValueByte;
+  const FrameState* resumesAt;
+  const FrameState* blamed;
+  DeoptReason reason;
+};
+
+// What the stub of a call's inline cache knows. It only ever grows.
+struct Coverage {
+  uint32_t entries = 0;
+  bool hasFallback = false;
+
+  bool operator==(const Coverage&) const = default;
+};
+
+struct CacheStub {
+  Coverage coverage;
+  uintptr_t begin = 0;
+};
+
 // What the runtime must know about one compilation's machine code.
 struct CompiledCode {
   explicit CompiledCode(const Task& compiled) : task(compiled) {}
@@ -29,7 +53,26 @@ struct CompiledCode {
   int32_t frameSize = 0;
   std::vector<Safepoint> safepoints;  // ascending
   std::vector<int32_t> roots;         // from the frame's stack pointer
+  std::vector<Exit> exits;            // ascending
+  std::vector<uint8_t> exitValues;    // see exit_values.h
   std::deque<FrameState> states;
+
+  // What changes while the code runs.
+  mutable std::map<const void*, CacheStub> cacheStubs;  // by return address
+  mutable std::atomic<bool> hasFailed = false;          // a guess
+
+  // Ends the making of the tables.
+  void seal() {
+    std::ranges::sort(exits, {}, &Exit::returnOffset);
+    safepoints.shrink_to_fit();
+    roots.shrink_to_fit();
+    exits.shrink_to_fit();
+    exitValues.shrink_to_fit();
+  }
+
+  const Exit& exitAt(const void* returnAddress) const {
+    return *std::ranges::lower_bound(exits, addressOf(returnAddress) - begin, {}, &Exit::returnOffset);
+  }
 
   const Safepoint& safepointAt(const void* returnAddress) const {
     return *std::ranges::lower_bound(safepoints, addressOf(returnAddress) - begin, {}, &Safepoint::returnOffset);

@@ -1,8 +1,12 @@
 #include "jit/code/frames.h"
 
+#include <unordered_set>
+#include <utility>
+
 #include "jit/code/code_cache.h"
 #include "jit/code/stubs.h"
 #include "runtime/support/statistics.h"
+#include "runtime/threads/safepoint.h"
 
 namespace shunt::jit {
 namespace {
@@ -12,10 +16,7 @@ T& inFrame(FramePosition frame, int32_t offset) {
   return *reinterpret_cast<T*>(static_cast<std::byte*>(frame.base) + offset);
 }
 
-FramePosition callerOf(FramePosition frame, const CompiledCode& code) {
-  return {.pc = inFrame<const void*>(frame, code.frameSize - kWordSize),
-          .base = &inFrame<std::byte>(frame, code.frameSize)};
-}
+thread_local std::vector<ResumedFrame>* unfinishedLoop = nullptr;
 
 // A segment's top is in a stub if its first frame was too large to be made.
 class CompiledFrameDecoder final : public FrameDecoder {
@@ -50,7 +51,12 @@ class CompiledFrameDecoder final : public FrameDecoder {
 };
 
 template <size_t Capacity>
-Slot enterMethod(Thread& thread, const Method& method, const Slot* arguments, Stubs::Enter enter) {
+Slot enterMethod(Thread& thread, Method& method, const Slot* arguments, Stubs::Enter enter) {
+  const uint32_t entry = method.compiledEntry.get();
+  // The code may have been retired since the caller looked.
+  if (entry == 0) [[unlikely]] {
+    return executors.runInterpreted(thread, method, arguments);
+  }
   std::array<Slot, Capacity> widened;
   const size_t count = method.argumentTypes.size();
   for (size_t i = 0; i < count; i++) {
@@ -58,12 +64,11 @@ Slot enterMethod(Thread& thread, const Method& method, const Slot* arguments, St
     widened[i] = isWide ? arguments[i] : Slot::of(arguments[i].asInt());
   }
   const SegmentScope segment(thread, Tier::Compiled, {});
-  return enter(thread, kCompiledCodeRange.begin + method.compiledEntry.get(), widened.data(),
-               count - kArgumentRegisters.size());
+  return enter(thread, kCompiledCodeRange.begin + entry, widened.data(), count - kArgumentRegisters.size());
 }
 
 // Out of line, so that other calls do not pay for its frame.
-[[gnu::noinline]] Slot enterWithStackArguments(Thread& thread, const Method& method, const Slot* arguments) {
+[[gnu::noinline]] Slot enterWithStackArguments(Thread& thread, Method& method, const Slot* arguments) {
   return enterMethod<Stubs::kMaxArguments>(thread, method, arguments, stubs().enterWithStackArguments);
 }
 
@@ -72,6 +77,11 @@ Slot enterMethod(Thread& thread, const Method& method, const Slot* arguments, St
 const FrameDecoder& compiledFrameDecoder() {
   static constexpr CompiledFrameDecoder kDecoder;
   return kDecoder;
+}
+
+FramePosition callerOf(FramePosition frame, const CompiledCode& code) {
+  return {.pc = inFrame<const void*>(frame, code.frameSize - kWordSize),
+          .base = &inFrame<std::byte>(frame, code.frameSize)};
 }
 
 void unwindToHandler(Thread& thread) noexcept {
@@ -92,11 +102,37 @@ Slot runCompiled(Thread& thread, Method& method, const Slot* arguments) noexcept
   return enterMethod<kArgumentRegisters.size()>(thread, method, arguments, stubs().enter);
 }
 
-Slot runCompiledLoop(Thread& thread, uint32_t loopEntry, const Slot* slots) noexcept {
+Slot runCompiledLoop(Thread& thread, uint32_t loopEntry, const Slot* slots,
+                     std::vector<ResumedFrame>& unfinished) noexcept {
   statistics.loopEntries.add();
   const std::array<Slot, kArgumentRegisters.size()> arguments{Slot{addressOf(slots)}};
   const SegmentScope segment(thread, Tier::Compiled, {});
-  return stubs().enter(thread, kCompiledCodeRange.begin + loopEntry, arguments.data(), 0);
+  std::vector<ResumedFrame>* outer = std::exchange(unfinishedLoop, &unfinished);
+  const Slot result = stubs().enter(thread, kCompiledCodeRange.begin + loopEntry, arguments.data(), 0);
+  unfinishedLoop = outer;
+  return result;
+}
+
+void handBackFrames(std::vector<ResumedFrame> frames) {
+  *unfinishedLoop = std::move(frames);
+}
+
+void reclaimDeadCode(Thread& thread) {
+  if (!shouldFreeDiscardedCode()) {
+    return;
+  }
+  runAtSafepoint(thread, [] {
+    std::unordered_set<const CompiledCode*> running;
+    forEachThread([&](const Thread& each) {
+      forEachFrame(each, [&](const FrameDecoder& decoder, FramePosition frame) {
+        if (&decoder == &compiledFrameDecoder()) {
+          running.insert(findCode(frame.pc));
+        }
+        return true;
+      });
+    });
+    freeDiscardedCode([&](const CompiledCode& code) { return running.contains(&code); });
+  });
 }
 
 }  // namespace shunt::jit

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "runtime/threads/thread.h"
+#include "jit/code/compiled_code.h"
+#include "runtime/linker/executors.h"
 
 // A compiled frame is known by its stack pointer and by the return address of the call that it is making. A segment's
 // oldest frame returns to a stub.
@@ -8,11 +9,19 @@ namespace shunt::jit {
 
 const FrameDecoder& compiledFrameDecoder();
 
+FramePosition callerOf(FramePosition frame, const CompiledCode& code);
+
 // Moves the top of the thread's segment to where the pending exception goes on: a landing, or else the stub that
 // entered the segment.
 void unwindToHandler(Thread& thread) noexcept;
 
 Slot runCompiled(Thread& thread, Method& method, const Slot* arguments) noexcept;
-Slot runCompiledLoop(Thread& thread, uint32_t loopEntry, const Slot* slots) noexcept;
+Slot runCompiledLoop(Thread& thread, uint32_t loopEntry, const Slot* slots,
+                     std::vector<ResumedFrame>& unfinished) noexcept;
+// To the thread's newest runCompiledLoop, which must return before the next safepoint.
+void handBackFrames(std::vector<ResumedFrame> frames);
+
+// If there is enough discarded code, stops all threads and frees what has no frames.
+void reclaimDeadCode(Thread& thread);
 
 }  // namespace shunt::jit

@@ -1,7 +1,6 @@
 #include "jit/code/inline_caches.h"
 
 #include <mutex>
-#include <unordered_map>
 #include <utility>
 
 #include "jit/code/code_cache.h"
@@ -11,14 +10,6 @@
 
 namespace shunt::jit {
 namespace {
-
-// What a stub knows. It only ever grows.
-struct Coverage {
-  uint32_t entries = 0;
-  bool hasFallback = false;
-
-  bool operator==(const Coverage&) const = default;
-};
 
 std::mutex stubsMutex;
 
@@ -62,16 +53,19 @@ void updateInlineCache(const void* returnAddress, CallSite& site) {
   if (coverageFor(site) == Coverage()) {
     return;
   }
-  static std::unordered_map<const void*, Coverage> coverageOfCall;
   const std::lock_guard lock(stubsMutex);
   const Coverage coverage = coverageFor(site);
-  if (std::exchange(coverageOfCall[returnAddress], coverage) == coverage) {
+  CacheStub& current = findCode(returnAddress)->cacheStubs[returnAddress];
+  if (std::exchange(current.coverage, coverage) == coverage) {
     return;
   }
   const auto name = [&] { return "inline cache for " + site.resolved->externalName(); };
   if (const uintptr_t stub = installCode(assembleStub(site, coverage), nullptr, name)) {
     statistics.cacheStubs.add();
     retargetCall(returnAddress, stub);
+    if (const uintptr_t old = std::exchange(current.begin, stub)) {
+      discardCode(old);
+    }
   }
 }
 

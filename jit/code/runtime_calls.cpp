@@ -1,8 +1,10 @@
 #include "jit/code/runtime_calls.h"
 
 #include "jit/code/code_cache.h"
+#include "jit/code/frames.h"
 #include "jit/code/inline_caches.h"
-#include "jit/compile_queue.h"
+#include "jit/tiering/promotion.h"
+#include "jit/tiering/versions.h"
 #include "runtime/dispatch/subtype.h"
 #include "runtime/heap/monitors.h"
 #include "runtime/linker/handle_linkers.h"
@@ -49,7 +51,18 @@ void checkStack(Request call) {
 
 void reprofile(Request call) {
   metadataAt<Countdown>(call.a).remaining = INT32_MAX;
-  requestNextVersion(call.caller().task);
+  requestNextVersion(call.caller());
+  reclaimDeadCode(call.thread);
+}
+
+void promoteMethod(Request call) {
+  reclaimDeadCode(call.thread);
+  jit::promoteMethod(metadataAt<PromotionCounter>(call.a));
+}
+
+Slot promoteLoop(Request call) {
+  reclaimDeadCode(call.thread);
+  return Slot::of(jit::promoteLoop(metadataAt<PromotionCounter>(call.a)));
 }
 
 // The count stays run out until every thread may pass: a class that is being initialised stops the others here.

@@ -4,6 +4,7 @@
 #include "jit/code/frames.h"
 #include "jit/code/runtime_calls.h"
 #include "jit/codegen/sequences.h"
+#include "jit/deopt/deoptimize.h"
 #include "runtime/linker/executors.h"
 
 namespace shunt::jit {
@@ -11,7 +12,6 @@ namespace {
 
 constexpr size_t kTopPcOffset = offsetof(Segment, top) + offsetof(FramePosition, pc);
 constexpr size_t kTopBaseOffset = offsetof(Segment, top) + offsetof(FramePosition, base);
-constexpr int32_t kSavingFrameSize = frameSizeFor(std::popcount(kAllocatedRegisters));
 constexpr uint32_t kStubAlignment = 16;
 
 // Each function emits one stub and returns its offset.
@@ -80,6 +80,14 @@ class StubWriter {
     return start;
   }
 
+  uint32_t deoptimize() {
+    const uint32_t start = begin();
+    enterSavingRegisters();
+    callWithThread(jit::deoptimize);
+    continueAtTop();
+    return start;
+  }
+
   uint32_t runtimeFunction(RuntimeFunction function) {
     const uint32_t start = begin();
     const bool resolvesCall = function == RuntimeFunction::ResolveCall;
@@ -141,11 +149,15 @@ class StubWriter {
   }
 
   void continueAtHandler() {
+    masm_.move(Kind::Long, kResultRegister, 0);
+    continueAtTop();
+  }
+
+  void continueAtTop() {
     masm_.load(BasicType::Long, kScratchC, inThread(offsetof(Thread, segment)));
     masm_.load(BasicType::Long, kScratchB, at(kScratchC, kTopBaseOffset));
     masm_.load(BasicType::Long, kScratchC, at(kScratchC, kTopPcOffset));
     masm_.move(Kind::Long, kStackPointer, kScratchB);
-    masm_.move(Kind::Long, kResultRegister, 0);
     masm_.jump(kScratchC);
   }
 
@@ -168,13 +180,17 @@ class StubWriter {
     }
   }
 
-  // Calls the function in kScratchC.
-  void callSavingRegisters(Label thrown) {
+  void enterSavingRegisters() {
     masm_.enterFrame(kSavingFrameSize);
     for (RegisterSet rest = kAllocatedRegisters; rest != 0; rest &= rest - 1) {
       masm_.store(BasicType::Long, savedRegister(firstOf(rest)), firstOf(rest));
     }
     recordCaller(kSavingFrameSize);
+  }
+
+  // Calls the function in kScratchC.
+  void callSavingRegisters(Label thrown) {
+    enterSavingRegisters();
     masm_.move(Kind::Long, kNativeArgumentRegisters[2], kScratchB);
     masm_.move(Kind::Long, kNativeArgumentRegisters[1], kScratchA);
     masm_.move(Kind::Long, kNativeArgumentRegisters[0], kThread);
@@ -199,6 +215,7 @@ Stubs makeStubs() {
   made.enter = asFunction(kBase + writer.enter(0));
   made.enterWithStackArguments = asFunction(kBase + writer.enter(Stubs::kMaxArguments));
   made.unwind.address = kBase + writer.unwind();
+  made.deoptimize.address = kBase + writer.deoptimize();
   writer.runtimeCallBodies();
   for (size_t function = 0; function < kRuntimeFunctionCount; function++) {
     made.runtime[function].address = kBase + writer.runtimeFunction(static_cast<RuntimeFunction>(function));

@@ -17,6 +17,8 @@ struct Stubs {
   Enter enterWithStackArguments;
   // Jumped to in place of a return, with an exception pending.
   CodeTarget unwind;
+  // Called at an Exit. It goes on in the frame's caller.
+  CodeTarget deoptimize;
   // Called with the arguments in kScratchA and kScratchB. ResolveCall instead takes a method's place, and goes on to
   // it.
   std::array<CodeTarget, kRuntimeFunctionCount> runtime;

@@ -71,6 +71,9 @@ class Assembler {
   // Only a shift takes an immediate, which is above zero.
   void combineVectors(Opcode opcode, BasicType type, Register result, Register a, Source b);
   void endVectors();
+  // x if the integers or references a and b are in the relation, else y. All are in general registers.
+  void select(Kind kind, Relation relation, Register a, Source b, Kind resultKind, Register result, Register x,
+              Register y);
 
   // Sequentially consistent. They leave the old value in kScratchA, which the address must not use.
   void compareAndExchange(Kind kind, Address address, Register expected, Register value);
@@ -81,6 +84,8 @@ class Assembler {
 
   void branch(Kind kind, Relation relation, Register a, Source b, Label target, bool whenUnordered = false);
   void branch(BasicType type, Relation relation, Address a, Source b, Label target);
+  // Reads the byte, whose address has no index, no earlier than the load that gave `loaded` its value. Takes kScratchA.
+  void branchIfSet(Address flag, Register loaded, Label target);
   // Decrements an int, and branches if it is then negative.
   void countDown(Address counter, Label target);
   // The index is in range. Takes kScratchB and kScratchC.

@@ -188,6 +188,12 @@ void CodeGenerator::generateNode(const Node& node) {
       return generateCheckCast(node);
     case Opcode::CheckStore:
       return generateCheckStore(node);
+    case Opcode::Guard:
+    case Opcode::GuardType:
+    case Opcode::GuardHierarchy:
+      return generateGuard(node);
+    case Opcode::Deoptimize:
+      return generateExit(node);
     case Opcode::New:
     case Opcode::NewArray:
       return generateNew(node);
@@ -238,6 +244,9 @@ void CodeGenerator::generateArithmetic(const Node& node) {
     masm_.convert(kind, node.type, result(node), input(node, 0));
   } else if (node.opcode == Opcode::Compare) {
     masm_.compare(kind, result(node), input(node, 0), source(node, 1), node.whenUnordered);
+  } else if (node.opcode == Opcode::Select) {
+    masm_.select(kind, node.relation, input(node, 0), source(node, 1), node.kind, result(node), input(node, 2),
+                 input(node, 3));
   } else if (node.opcode == Opcode::MultiplyAdd) {
     masm_.multiplyAdd(kind, result(node), input(node, 0), input(node, 1), input(node, 2));
   } else if (node.inputs.size() == 1) {
@@ -260,6 +269,15 @@ void CodeGenerator::generateBranch(const Node& node) {
                  source(node, 1), target, node.whenUnordered == outcome);
   }
   jumpTo(outcome ? no : yes);
+}
+
+void CodeGenerator::branchUnlessRelated(const Node& node, Label target) {
+  const Kind kind = node.inputs[0]->kind;
+  if (node.inputs[0]->isConstant()) {
+    masm_.branch(kind, mirrored(negated(node.relation)), input(node, 1), source(node, 0), target);
+  } else {
+    masm_.branch(kind, negated(node.relation), input(node, 0), source(node, 1), target, !node.whenUnordered);
+  }
 }
 
 // Halves the cases until they are few or dense.

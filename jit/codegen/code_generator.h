@@ -25,6 +25,7 @@ class CodeGenerator {
   void generateNode(const Node& node);
   void generateArithmetic(const Node& node);
   void generateBranch(const Node& node);
+  void branchUnlessRelated(const Node& node, Label target);
   void generateSwitch(Register key, std::span<const SwitchCase> cases, const Block& block);
   void generateReturn(const Node& node);
   void spillDefinition(const Node& value);
@@ -65,6 +66,7 @@ class CodeGenerator {
   void dirtyCard(Address address);
   void generateNew(const Node& node);
   void generateTypeTest(Register object, const Class& klass, bool outcome, Label target);
+  void branchUnlessCastable(const Node& node, Label target);
   void generateCheckCast(const Node& node);
   void generateCheckStore(const Node& node);
   void generateMonitorEnter(const Node& node);
@@ -72,6 +74,11 @@ class CodeGenerator {
 
   // generate_vectors.cpp.
   void generateVectorLoop(const Node& node);
+
+  // Guards and exits: generate_guards.cpp.
+  void generateGuard(const Node& node);
+  void generateExit(const Node& node);
+  uint32_t describeValues(const Node& node);
 
   const Graph& graph_;
   const Allocation& allocation_;
@@ -88,6 +95,7 @@ class CodeGenerator {
   std::deque<std::pair<Label, std::function<void()>>> outOfLine_;
   std::vector<std::pair<size_t, Label>> landings_;  // by the index of the safepoint
   std::unordered_map<const FrameState*, const FrameState*> keptStates_;
+  std::vector<Register> observedRegisters_;  // by node id, at the exit that is being described
 };
 
 }  // namespace shunt::jit

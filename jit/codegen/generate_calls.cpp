@@ -62,13 +62,7 @@ void CodeGenerator::generateCheck(const Node& node) {
   if (node.function == RuntimeFunction::ThrowIndexOutOfBounds) {
     arguments = {source(node, 0), source(node, 1)};
   }
-  const Label failure = slowPath(node, node.function, std::move(arguments), std::nullopt);
-  const Kind kind = node.inputs[0]->kind;
-  if (node.inputs[0]->isConstant()) {
-    masm_.branch(kind, mirrored(negated(node.relation)), input(node, 1), source(node, 0), failure);
-  } else {
-    masm_.branch(kind, negated(node.relation), input(node, 0), source(node, 1), failure);
-  }
+  branchUnlessRelated(node, slowPath(node, node.function, std::move(arguments), std::nullopt));
 }
 
 void CodeGenerator::generatePoll(const Node& node) {

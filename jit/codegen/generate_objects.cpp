@@ -52,8 +52,11 @@ void CodeGenerator::dirtyCard(Address address) {
 
 void CodeGenerator::generateStore(const Node& node) {
   const Address address = addressOf(node);
-  masm_.store(node.type, address, source(node, 2), node.order);
-  if (node.type == BasicType::Reference && !node.inputs[2]->isConstant() && !node.isInitializing) {
+  // As storeReference does. The release also stands for a barrier after allocation and after a constructor.
+  const bool sharesObject = node.type == BasicType::Reference && !node.inputs[2]->isConstant() && !node.isInitializing;
+  masm_.store(node.type, address, source(node, 2),
+              sharesObject ? std::max(node.order, MemoryOrder::Release) : node.order);
+  if (sharesObject) {
     dirtyCard(address);
   }
 }
@@ -97,7 +100,6 @@ void CodeGenerator::generateNew(const Node& node) {
   if (klass.isArray()) {
     masm_.store(BasicType::Int, at(kScratchA, kArrayLengthOffset), input(node, 0));
   }
-  masm_.fence(MemoryOrder::Release);
   masm_.binary(Opcode::ShiftRightUnsigned, Kind::Long, kResultRegister, kScratchA, kRefShift);
   masm_.bind(done);
   masm_.move(Kind::Reference, result(node), kResultRegister);
@@ -126,16 +128,19 @@ void CodeGenerator::generateTypeTest(Register object, const Class& klass, bool o
   masm_.bind(fallThrough);
 }
 
-void CodeGenerator::generateCheckCast(const Node& node) {
+void CodeGenerator::branchUnlessCastable(const Node& node, Label target) {
   const Register object = input(node, 0);
   const Label done = masm_.newLabel();
   if (!node.inputs[0]->isNonNull) {
     masm_.branch(Kind::Reference, Relation::Equal, object, 0, done);
   }
-  const Label failure =
-      slowPath(node, RuntimeFunction::ThrowClassCast, {object, node.klass->classWord()}, std::nullopt);
-  generateTypeTest(object, *node.klass, false, failure);
+  generateTypeTest(object, *node.klass, false, target);
   masm_.bind(done);
+}
+
+void CodeGenerator::generateCheckCast(const Node& node) {
+  branchUnlessCastable(
+      node, slowPath(node, RuntimeFunction::ThrowClassCast, {input(node, 0), node.klass->classWord()}, std::nullopt));
 }
 
 // As isSubtype does. Only arrays of arrays, and failures, are left to the runtime.

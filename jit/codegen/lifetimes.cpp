@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "jit/codegen/lowering.h"
+
 namespace shunt::jit {
 namespace {
 
@@ -20,14 +22,17 @@ void Lifetimes::forEachUse(const Graph& graph, Visitor visit) {
     Position position = beginOf(*block);
     for (const Node* node : block->nodes) {
       position++;
-      for (const Node* input : node->inputs) {
-        visit(lifetimes_[input->id], Use{.position = position, .block = block});
+      const size_t useCount = registerInputCount(*node);
+      for (size_t i = 0; i < node->inputs.size(); i++) {
+        visit(lifetimes_[node->inputs[i]->id],
+              Use{.position = position, .isObservation = i >= useCount, .block = block});
       }
     }
     for (const Block* successor : block->successors) {
       const size_t edge = successor->phis.empty() ? 0 : successor->indexOfPredecessor(*block);
       for (const Node* phi : successor->phis) {
-        visit(lifetimes_[phi->inputs[edge]->id], Use{.position = endOf(*block), .block = block});
+        visit(lifetimes_[phi->inputs[edge]->id],
+              Use{.position = endOf(*block), .isObservation = false, .block = block});
       }
     }
   }
@@ -50,14 +55,21 @@ Lifetimes::Lifetimes(const Graph& graph) : lifetimes_(graph.nodeCount()), liveIn
   }
   begins_.push_back(position);
 
-  forEachUse(graph, [](Lifetime& lifetime, Use) { lifetime.useCount++; });
+  forEachUse(graph, [](Lifetime& lifetime, Use use) {
+    (use.isObservation ? lifetime.observationCount : lifetime.useCount)++;
+  });
   uint32_t total = 0;
   for (Lifetime& lifetime : lifetimes_) {
     lifetime.firstUse = total;
-    total += std::exchange(lifetime.useCount, 0);
+    total += lifetime.useCount + std::exchange(lifetime.observationCount, 0);
   }
   uses_.resize(total);
-  forEachUse(graph, [&](Lifetime& lifetime, Use use) { uses_[lifetime.firstUse + lifetime.useCount++] = use; });
+  std::vector<uint32_t> usesListed(lifetimes_.size());
+  forEachUse(graph, [&](Lifetime& lifetime, Use use) {
+    const uint32_t number = use.isObservation ? lifetime.useCount + lifetime.observationCount++
+                                              : usesListed[&lifetime - lifetimes_.data()]++;
+    uses_[lifetime.firstUse + number] = use;
+  });
 
   for (Lifetime& lifetime : lifetimes_) {
     if (lifetime.value != nullptr) {
@@ -72,7 +84,7 @@ std::span<const Lifetimes::Use> Lifetimes::usesOf(const Lifetime& lifetime) cons
 
 // Walks back from each use to the definition, which works for loops of any shape and costs only what it finds.
 void Lifetimes::trace(Lifetime& lifetime) {
-  for (const Use& use : usesOf(lifetime)) {
+  for (const Use& use : std::span(uses_).subspan(lifetime.firstUse, lifetime.useCount + lifetime.observationCount)) {
     extend(lifetime, *use.block, use.position);
     pending_.push_back(use.block);
   }

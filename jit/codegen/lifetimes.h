@@ -24,6 +24,7 @@ class Lifetimes {
     Node* value = nullptr;
     uint32_t firstUse = 0;
     uint32_t useCount = 0;
+    uint32_t observationCount = 0;  // by guards; they follow the uses
     // They span all its life. There are two since the cold blocks lie far from the warm ones that they belong to.
     Extent warm;
     Extent cold;
@@ -40,12 +41,13 @@ class Lifetimes {
   bool isLiveInto(const Block& block, const Node& value) const {
     return std::ranges::binary_search(liveInto(block), value.id, {}, &Node::id);
   }
-  // At this position or after it.
+  // At this position or after it. An observation does not count, so it is no reason to hold a register.
   Position nextUse(const Node& value, Position from) const;
 
  private:
   struct Use {
     Position position;
+    bool isObservation;
     const Block* block;
   };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "jit/codegen/assembler.h"
+#include "runtime/support/options.h"
 
 namespace shunt::jit {
 namespace {
@@ -26,8 +27,10 @@ bool canStayConstant(const Node& user, size_t input) {
     case Opcode::Store:
       return input < 2 ? constant.immediate == 0 : isImmediate;
     case Opcode::Check:
+    case Opcode::Guard:
       return isImmediate && (input == 1 || !user.inputs[1]->isConstant());
     case Opcode::Branch:
+    case Opcode::Select:
       return input == 1 && isImmediate;
     default:
       return user.has(kCall) ||
@@ -39,18 +42,48 @@ bool callsJava(const Block* block) {
   return std::ranges::any_of(block->nodes, [](const Node* node) { return node->has(kCall) && node->has(kSafepoint); });
 }
 
+// Each once. An exit needs no location for a constant or a known object.
+void listObservedValues(const Node& snapshot, Node& guard, std::vector<const Node*>& listedFor) {
+  for (Node* value : snapshot.inputs) {
+    if (value->isConstant() || value->opcode == Opcode::KnownObject || listedFor[value->id] == &guard) {
+      continue;
+    }
+    listedFor[value->id] = &guard;
+    if (value->has(kVirtual)) {
+      listObservedValues(*value, guard, listedFor);
+    } else {
+      guard.inputs.insert(guard.inputs.end() - 1, value);
+    }
+  }
+}
+
 }  // namespace
 
+size_t registerInputCount(const Node& node) {
+  switch (node.opcode) {
+    case Opcode::Guard:
+      return 2;
+    case Opcode::GuardType:
+    case Opcode::GuardHierarchy:
+      return 1;
+    default:
+      return node.has(kDeoptimizes) ? 0 : node.inputs.size();
+  }
+}
+
 void lower(Graph& graph) {
-  if (std::ranges::none_of(graph.blocks, callsJava)) {
+  // Under stress a leaf may deoptimize time and again, and each time go on to make calls.
+  if (std::ranges::none_of(graph.blocks, callsJava) && !options.stressDeopt) {
     std::erase_if(graph.entry->nodes, [](const Node* node) {
       return node->opcode == Opcode::Poll && node->function == RuntimeFunction::CheckStack;
     });
   }
   std::vector<Node*> nodes;
+  std::vector<const Node*> listedFor(graph.nodeCount());
   for (Block* block : graph.blocks) {
     nodes.assign(block->nodes.begin(), block->nodes.end());
     block->nodes.clear();
+    std::erase_if(nodes, [](const Node* node) { return node->has(kVirtual); });
     for (Node* node : nodes) {
       for (size_t i = 0; i < node->inputs.size(); i++) {
         Node*& input = node->inputs[i];
@@ -58,6 +91,9 @@ void lower(Graph& graph) {
           input = graph.newNode(Opcode::Copy, input->kind, std::span(&input, 1));
           Graph::append(*block, *input);
         }
+      }
+      if (node->has(kDeoptimizes)) {
+        listObservedValues(*node->inputs.back(), *node, listedFor);
       }
       block->nodes.push_back(node);
     }

@@ -1,6 +1,7 @@
 #include "jit/codegen/register_allocator.h"
 
 #include "jit/codegen/lifetimes.h"
+#include "jit/codegen/lowering.h"
 #include "jit/codegen/spill_slots.h"
 
 // A linear scan in the second-chance style of Traub, Holloway and Smith. A lifetime is split wherever its register is
@@ -336,11 +337,12 @@ class Allocator {
   }
 
   void reloadInputs(const Node& node) {
+    const std::span<Node* const> inputs = std::span(node.inputs).first(registerInputCount(node));
     RegisterSet pinned = 0;
-    for (const Node* input : node.inputs) {
+    for (const Node* input : inputs) {
       pinned |= setOf(of(input).reg);
     }
-    for (const Node* input : node.inputs) {
+    for (const Node* input : inputs) {
       if (!input->isConstant() && !of(input).reg.exists()) {
         const Register reg = obtain(input, pinned);
         transfers_.push_back({.from = {.value = input, .reg = {}}, .to = {.value = input, .reg = reg}});

@@ -21,7 +21,7 @@ struct Transfer {
 // What one node is given.
 struct Assignment {
   std::span<const Transfer> before;       // spills and reloads, one after the other
-  std::span<const Register> inputs;       // only those of a call or a KeepAlive may be in their slots
+  std::span<const Register> inputs;       // only observed ones and a call's or KeepAlive's may be in slots
   std::span<const Placement> references;  // that are live across the node, if objects may move meanwhile
   Register result;
 

@@ -35,6 +35,8 @@ constexpr int32_t frameSizeFor(size_t words) {
   return alignUp(static_cast<int32_t>(words + 1) * kWordSize, kStackAlignment);
 }
 
+inline constexpr int32_t kSavingFrameSize = frameSizeFor(std::popcount(kAllocatedRegisters));
+
 // From the stack pointer of the frame that has called a RuntimeFunction.
 constexpr int32_t savedRegisterOffset(Register reg) {
   return -kWordSize * (2 + std::popcount(kAllocatedRegisters & (setOf(reg) - 1)));

@@ -161,8 +161,8 @@ std::optional<bool> decideCast(const Node& object, const Class& klass) {
 // Whatever other classes override the method, this one does not.
 std::optional<bool> decideHierarchy(const Node& receiver, const Method& method) {
   Class* klass = receiver.exactClass;
-  const bool inherits =
-      klass != nullptr && method.tableIndex < klass->vtableLength && klass->vtable()[method.tableIndex] == &method;
+  const bool inherits = klass != nullptr && static_cast<uint32_t>(method.tableIndex) < klass->vtableLength &&
+                        klass->vtable()[method.tableIndex] == &method;
   return inherits ? std::optional(true) : std::nullopt;
 }
 

@@ -13,6 +13,8 @@ namespace shunt::jit {
   X(Poll, poll) \
   X(Link, link)                                      /* (countdown) links the instruction, initialises its class */ \
   X(Reprofile, reprofile)                            /* (countdown) a path that was thought rare is not */ \
+  X(PromoteMethod, promoteMethod)                    /* (PromotionCounter) */ \
+  X(PromoteLoop, promoteLoop)                        /* (PromotionCounter) whether to leave for optimized code */ \
   X(ThrowNullPointer, throwNullPointer) \
   X(ThrowDivisionByZero, throwDivisionByZero) \
   X(ThrowIndexOutOfBounds, throwIndexOutOfBounds)    /* (index, length) */ \

@@ -61,6 +61,9 @@ void elideLocks(Graph& graph);
 // Removes stores of zero into new objects, and the barriers of the others. No safepoint may be added or moved after it.
 void simplifyInitialization(Graph& graph);
 
+// For -XX:+StressDeopt: puts in front of each guard one that fails at every Nth chance. Only orderBlocks can follow it.
+void stressDeopt(Graph& graph);
+
 // Finds loops, cold blocks and frequencies. Lists each loop's blocks together, and the cold blocks last.
 void orderBlocks(Graph& graph);
 

@@ -64,6 +64,7 @@ constexpr std::array kOptimizingPasses{
     forLoops(SHUNT_PASS(applyRanges)),
     SHUNT_PASS(removeDeadCode),
     SHUNT_PASS(simplifyInitialization),
+    SHUNT_PASS(stressDeopt),
     SHUNT_REQUIRED_PASS(orderBlocks),
 };
 

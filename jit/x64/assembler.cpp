@@ -278,6 +278,21 @@ void Assembler::branch(BasicType type, Relation relation, Address a, Source b, L
   encoder_->out.j(conditionOf(relation), labelOf(target));
 }
 
+void Assembler::branchIfSet(Address flag, Register /*loaded*/, Label target) {
+  branch(BasicType::Boolean, Relation::NotEqual, flag, 0, target);
+}
+
+void Assembler::select(Kind kind, Relation relation, Register a, Source b, Kind resultKind, Register result, Register x,
+                       Register y) {
+  if (result == x) {
+    std::swap(x, y);
+    relation = negated(relation);
+  }
+  encoder_->compareIntegers(kind, a, b);
+  move(resultKind, result, y);
+  encoder_->out.cmov(conditionOf(relation), general(resultKind, result), general(resultKind, x));
+}
+
 void Assembler::countDown(Address counter, Label target) {
   encoder_->out.sub(memory(counter, Kind::Int), 1);
   encoder_->out.jl(labelOf(target));

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "runtime/model/method.h"
 #include "runtime/threads/thread.h"
@@ -13,15 +14,19 @@ namespace shunt {
 // It throws by leaving an exception pending.
 using MethodRunner = Slot (*)(Thread& thread, Method& method, const Slot* arguments) noexcept;
 
-// The same for the rest of an interpreted method, from a loop header on; `slots` is the interpreter's frame.
-using LoopRunner = Slot (*)(Thread& thread, uint32_t loopEntry, const Slot* slots) noexcept;
-
 // One of the frames that deoptimization makes of a compiled one. Only the live slots matter.
 struct ResumedFrame {
   const RegisterCode* code;
   uint32_t instruction;  // where the innermost frame goes on; in the others, the call that is under way
-  std::span<const Slot> slots;
+  std::vector<Slot> slots;
+  bool hasCompiledLoop = false;  // at that instruction, which the interpreter should enter at once
 };
+
+// The same for the rest of an interpreted method, from a loop header on; `slots` is the interpreter's frame. If the
+// code deoptimizes, the interpreter is handed frames in place of a result, so going to and fro does not deepen the
+// stack.
+using LoopRunner = Slot (*)(Thread& thread, uint32_t loopEntry, const Slot* slots,
+                            std::vector<ResumedFrame>& unfinished) noexcept;
 
 // The same for the rest of these frames, the outermost first.
 using FrameResumer = Slot (*)(Thread& thread, std::span<const ResumedFrame> frames) noexcept;

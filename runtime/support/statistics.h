@@ -10,14 +10,23 @@ namespace shunt {
   X(classesLoaded, "classes loaded")                       \
   X(methodsTranslated, "methods translated")               \
   X(baselineCompilations, "baseline compilations")         \
+  X(optimizingCompilations, "optimizing compilations")     \
   X(loopCompilations, "on-stack replacement compilations") \
   X(recompilations, "recompilations")                      \
   X(loopEntries, "on-stack replacements")                  \
+  X(loopPromotions, "loops promoted to optimized code")    \
+  X(deoptimizations, "deoptimizations")                    \
+  X(restoredObjects, "objects restored")                   \
+  X(retirements, "optimized versions retired")             \
+  X(reclaimedCodeBytes, "machine code bytes reclaimed")    \
   X(compiledBytecodeBytes, "bytecode bytes compiled")      \
   X(compiledCodeBytes, "machine code bytes")               \
   X(compileMicroseconds, "microseconds compiling")         \
   X(inlinedCalls, "calls inlined")                         \
   X(guardedInlines, "calls inlined behind a class test")   \
+  X(removedAllocations, "allocations removed")             \
+  X(elidedLocks, "locks elided")                           \
+  X(initializingStores, "card marks omitted")              \
   X(cacheStubs, "inline cache stubs")                      \
   X(cacheMisses, "inline cache misses")                    \
   X(searchesByName, "method searches by name")             \

@@ -1,0 +1,212 @@
+#include "jit/tiering/versions.h"
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "jit/code/code_cache.h"
+#include "jit/pipeline.h"
+#include "jit/tiering/compile_queue.h"
+#include "runtime/support/statistics.h"
+
+namespace shunt::jit {
+namespace {
+
+constexpr uint32_t kOptimizingLevel = 4;
+// A thread is stuck in a loop until that is compiled, whereas a method helps only its next call.
+constexpr uint32_t kHeatOfLoop = 4;
+constexpr uint64_t kStressFailuresPerRetirement = 16;
+
+// A method or a loop, at one level.
+struct Track {
+  const CompiledCode* code = nullptr;
+  uint32_t nextVersion = 0;
+  bool isCompiling = false;
+  bool isRefused = false;
+  bool needsNewProfile = false;
+  std::optional<uint64_t> lackedRoomAt;  // the code cache's generation
+  CompileQueue::Heat heat = 0;
+  uint64_t stressFailures = 0;
+};
+
+// A method or a loop.
+struct Unit {
+  std::array<Track, kLevelCount> tracks;
+
+  Track& at(Level level) { return tracks[static_cast<size_t>(level)]; }
+
+  // In kCompiledCodeRange.
+  uint32_t entry() {
+    const CompiledCode* optimized = at(Level::Optimizing).code;
+    const CompiledCode* best = optimized != nullptr ? optimized : at(Level::Baseline).code;
+    return best == nullptr ? 0 : best->begin - kCompiledCodeRange.begin;
+  }
+};
+
+bool mayOptimize(const Method& method) {
+  return options.tieredStopAtLevel == kOptimizingLevel && !method.keepsOwnFrame;
+}
+
+void perform(const Task& task);
+
+class Versions final : public Compiler {
+ public:
+  void compileMethod(Method& method) override { compileFirst(method, std::nullopt); }
+  uint32_t compileLoop(Method& method, uint32_t instruction) override { return compileFirst(method, instruction); }
+
+  Readiness requestOptimized(const Task& task) {
+    Lock lock(mutex_);
+    Track& track = trackOf(task);
+    // The counters that ask first after a retirement have not seen what the program does now.
+    if (track.code == nullptr && !std::exchange(track.needsNewProfile, false)) {
+      request(lock, task);
+    }
+    if (track.code != nullptr) {
+      return Readiness::Ready;
+    }
+    return track.isCompiling ? Readiness::Compiling : Readiness::NotYet;
+  }
+
+  void requestNextVersion(const CompiledCode& code) {
+    Lock lock(mutex_);
+    if (trackOf(code.task).code == &code && code.task.mayBeRecompiled()) {
+      request(lock, code.task);
+    }
+  }
+
+  void retire(const CompiledCode& code, bool isUnderStress) {
+    const Lock lock(mutex_);
+    Track& track = trackOf(code.task);
+    if (track.code != &code || (isUnderStress && !isDueUnderStress(track))) {
+      return;
+    }
+    if (isUnderStress) {
+      track.nextVersion = code.task.version;
+    }
+    track.needsNewProfile = true;
+    replaceCode(code.task, nullptr);
+    statistics.retirements.add();
+    if (options.printCompilation) {
+      print(fmt::format("retired {}\n", describe(code.task)));
+    }
+  }
+
+  void finish(const Task& task, CompileResult result, uint64_t cacheGeneration) {
+    const Lock lock(mutex_);
+    Track& track = trackOf(task);
+    track.isCompiling = false;
+    track.isRefused = result.isRefused;
+    if (result.code == nullptr) {
+      track.lackedRoomAt = cacheGeneration;
+      return;
+    }
+    track.nextVersion = task.version + 1;
+    replaceCode(task, result.code);
+  }
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  static bool isDueUnderStress(Track& track) {
+    track.stressFailures++;
+    return track.stressFailures >= kStressFailuresPerRetirement && std::has_single_bit(track.stressFailures);
+  }
+
+  Unit& unitOf(const Task& task) {
+    if (task.method->compilerRecord.get() == 0) {
+      units_.emplace_back();
+      task.method->compilerRecord.set(units_.size());
+    }
+    return units_[task.method->compilerRecord.get() - 1][task.loop];
+  }
+
+  Track& trackOf(const Task& task) { return unitOf(task).at(task.level); }
+
+  uint32_t compileFirst(Method& method, std::optional<uint32_t> loop) {
+    const Task baseline{
+        .method = &method, .loop = loop, .isProfiling = mayOptimize(method) && !options.compileEverything};
+    Lock lock(mutex_);
+    Unit& unit = unitOf(baseline);
+    if (unit.entry() == 0 && options.compileEverything && mayOptimize(method)) {
+      request(lock, {.method = &method, .loop = loop, .level = Level::Optimizing});
+    }
+    if (unit.entry() == 0) {
+      request(lock, baseline);
+    }
+    return unit.entry();
+  }
+
+  // May release the lock for a while.
+  void request(Lock& lock, Task task) {
+    Track& track = trackOf(task);
+    const uint32_t heat = task.loop ? kHeatOfLoop : 1;
+    if (track.isCompiling) {
+      track.heat += heat;
+      return;
+    }
+    if (track.isRefused || track.lackedRoomAt == codeCacheGeneration()) {
+      return;
+    }
+    track.isCompiling = true;
+    track.heat = heat;
+    task.version = track.nextVersion;
+    if (options.backgroundCompilation && !options.compileEverything) {
+      queue_.add(task, track.heat);
+      return;
+    }
+    lock.unlock();
+    perform(task);
+    lock.lock();
+  }
+
+  void replaceCode(const Task& task, const CompiledCode* code) {
+    const CompiledCode* old = std::exchange(trackOf(task).code, code);
+    if (!task.loop) {
+      setEntry(*task.method, kCompiledCodeRange.begin + unitOf(task).entry());
+    }
+    if (old != nullptr) {
+      discardCode(old->begin);
+    }
+  }
+
+  std::mutex mutex_;
+  std::deque<std::map<std::optional<uint32_t>, Unit>> units_;  // by Method::compilerRecord, then by the loop
+  CompileQueue queue_{perform};
+};
+
+Versions& versions() {
+  static Versions instance;
+  return instance;
+}
+
+void perform(const Task& task) {
+  const uint64_t generation = codeCacheGeneration();
+  versions().finish(task, compile(task), generation);
+}
+
+}  // namespace
+
+Compiler& firstCompiler() {
+  return versions();
+}
+
+Readiness requestOptimized(Method& method, std::optional<uint32_t> loop, MethodProfile* profile) {
+  return versions().requestOptimized({.method = &method, .loop = loop, .level = Level::Optimizing, .profile = profile});
+}
+
+void requestNextVersion(const CompiledCode& code) {
+  versions().requestNextVersion(code);
+}
+
+void retire(const CompiledCode& code) {
+  versions().retire(code, false);
+}
+
+void retireUnderStress(const CompiledCode& code) {
+  versions().retire(code, true);
+}
+
+}  // namespace shunt::jit
