@@ -4,6 +4,7 @@ import differential.Workbench.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ final class Differential {
 
     private final Settings settings;
     private final Map<Evidence, Long> evidence = new LinkedHashMap<>();
+    private final Map<Mode, Run> idleRuns = new HashMap<>();
     private int failures;
 
     private Differential(Settings settings) {
@@ -90,7 +92,17 @@ final class Differential {
                 report(mode, first, seeds.get(Math.min(next++, seeds.size() - 1)),
                         problem + "\n    " + String.join("\n    ", errors));
             }
-            mode.evidence().forEach(row -> evidence.merge(new Evidence(mode, row), run.statistic(row), Long::sum));
+            gatherEvidence(bench, mode, run);
+        }
+    }
+
+    /** Leaves out what the VM does anyway, in a run of no programs. */
+    private void gatherEvidence(Workbench bench, Mode mode, Run run) throws IOException, InterruptedException {
+        for (String row : mode.evidence()) {
+            if (!idleRuns.containsKey(mode)) {
+                idleRuns.put(mode, bench.run(mode, List.of()));
+            }
+            evidence.merge(new Evidence(mode, row), run.statistic(row) - idleRuns.get(mode).statistic(row), Long::sum);
         }
     }
 

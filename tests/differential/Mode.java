@@ -12,7 +12,8 @@ record Mode(String name, String options, List<String> evidence) {
     static final Mode STOCK = new Mode("stock", "-Xint -XX:+UseSerialGC", List.of());
 
     /** Thresholds that a program crosses well before the middle of its rounds. */
-    private static final String EAGER = "-Xbatch -XX:BaselineCallThreshold=4 -XX:BaselineLoopThreshold=30";
+    private static final String EAGER = "-Xbatch -XX:BaselineCallThreshold=4 -XX:BaselineLoopThreshold=30"
+            + " -XX:OptimizeCallThreshold=12 -XX:OptimizeLoopThreshold=20";
     private static final String BASELINE = "baseline compilations";
     private static final String OSR = "on-stack replacements";
 
@@ -21,7 +22,7 @@ record Mode(String name, String options, List<String> evidence) {
             new Mode("baseline", EAGER + " -XX:TieredStopAtLevel=1", List.of(BASELINE, OSR)),
             new Mode("tiered", EAGER + " -XX:+VerifyIR", List.of(BASELINE, OSR)),
             new Mode("xcomp", "-Xcomp", List.of(BASELINE)),
-            new Mode("stress-gc", EAGER + " -XX:+StressGC", List.of(BASELINE, "young collections")));
+            new Mode("stress-gc", EAGER + " -XX:+StressGC -XX:StressInterval=40", List.of(BASELINE, "young collections")));
 
     static Mode named(String name) {
         return SHUNT.stream()

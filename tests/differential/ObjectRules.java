@@ -28,7 +28,7 @@ final class ObjectRules {
         grammar.expressions("ObjectLeaf", "escaped ¦ objects[#small] ¦ ((Object) #Node)");
         grammar.expressions("Object", """
                 3x #Object[][#index] ¦ 2x ((Object) #Box) ¦ 3x ((Object) #Node) ¦ ((Object) #String)
-                ((Object) #%P[]) ¦ ((Object) #Object[]) ¦ ((Object) #%N) ¦ (#boolean ? null : #Object)
+                ((Object) #%P[]) ¦ ((Object) #Object[]) ¦ ((Object) #%N) ¦ (#boolean ? (Object) null : #Object)
                 """);
         grammar.expressions("ObjectPlace", "escaped ¦ 2x #Object[][#index]");
         grammar.expressions("class", """

@@ -100,7 +100,7 @@ final class StatementRules {
         grammar.expressions("risk", """
                 mix(#%I / (#%I & 3)); ¦ #=%P = #%P[][#int & 31]; ¦ #%P[][#int % 24] = #%P;
                 mixObject((#class) #Object); ¦ Math.incrementExact(#%I);
-                mix((#boolean ? null : #Box).intField); ¦ if (#boolean) throw new Signal(#int);
+                mix((#boolean ? (Box) null : #Box).intField); ¦ if (#boolean) throw new Signal(#int);
                 ((Object[]) boxes.clone())[#index] = #Object; ¦ mix((long) #call);
                 """);
         grammar.statements("compound", """

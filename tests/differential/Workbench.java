@@ -41,6 +41,7 @@ final class Workbench implements AutoCloseable {
 
     /** Returns whether the sources, by seed, are all valid. javac's complaints go to the stream. */
     boolean compile(Map<Long, String> sources, OutputStream complaints) throws IOException {
+        clear();
         // Concatenation through invokedynamic would spend the time on linking.
         List<String> arguments = new ArrayList<>(List.of(
                 "-nowarn", "-proc:none", "-XDstringConcat=inline", "-cp", OWN_CLASSES, "-d", folder.toString()));
@@ -64,8 +65,13 @@ final class Workbench implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        clear();
+        Files.delete(folder);
+    }
+
+    private void clear() throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+            for (Path file : files.skip(1).sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);
             }
         }
