@@ -15,14 +15,18 @@ record Mode(String name, String options, List<String> evidence) {
     private static final String EAGER = "-Xbatch -XX:BaselineCallThreshold=4 -XX:BaselineLoopThreshold=30"
             + " -XX:OptimizeCallThreshold=12 -XX:OptimizeLoopThreshold=20";
     private static final String BASELINE = "baseline compilations";
+    private static final String OPTIMIZING = "optimizing compilations";
+    private static final String DEOPTIMIZATIONS = "deoptimizations";
     private static final String OSR = "on-stack replacements";
 
     static final List<Mode> SHUNT = List.of(
             new Mode("interpreter", "-Xint", List.of()),
             new Mode("baseline", EAGER + " -XX:TieredStopAtLevel=1", List.of(BASELINE, OSR)),
-            new Mode("tiered", EAGER + " -XX:+VerifyIR", List.of(BASELINE, OSR)),
-            new Mode("xcomp", "-Xcomp", List.of(BASELINE)),
-            new Mode("stress-gc", EAGER + " -XX:+StressGC -XX:StressInterval=40", List.of(BASELINE, "young collections")));
+            new Mode("tiered", EAGER + " -XX:+VerifyIR", List.of(BASELINE, OSR, OPTIMIZING, DEOPTIMIZATIONS)),
+            new Mode("xcomp", "-Xcomp", List.of(OPTIMIZING)),
+            new Mode("stress-gc", EAGER + " -XX:+StressGC -XX:StressInterval=40",
+                    List.of(OPTIMIZING, "young collections")),
+            new Mode("stress-deopt", EAGER + " -XX:+StressDeopt -XX:StressInterval=40", List.of(DEOPTIMIZATIONS)));
 
     static Mode named(String name) {
         return SHUNT.stream()
