@@ -56,6 +56,8 @@ uint32_t integerInstructionFor(Opcode opcode) {
       return Inst::kIdOrr;
     case Opcode::Xor:
       return Inst::kIdEor;
+    case Opcode::RotateRight:
+      return Inst::kIdRor;
     case Opcode::ShiftLeft:
       return Inst::kIdLsl;
     case Opcode::ShiftRight:
@@ -79,7 +81,7 @@ uint32_t bitsIn(Kind kind) {
 
 // The immediate that the instruction takes for this value, if it has one.
 std::optional<uint64_t> immediateFor(Opcode opcode, Kind kind, int64_t value) {
-  if (opcode == Opcode::ShiftLeft || opcode == Opcode::ShiftRight || opcode == Opcode::ShiftRightUnsigned) {
+  if (isShift(opcode) || opcode == Opcode::RotateRight) {
     return value & (bitsIn(kind) - 1);
   }
   const bool isLogical = opcode == Opcode::And || opcode == Opcode::Or || opcode == Opcode::Xor;
@@ -102,6 +104,23 @@ bool Assembler::fitsImmediate(int64_t value) {
 
 bool Assembler::takesImmediate(Opcode /*opcode*/) {
   return true;
+}
+
+// No instruction has an operand in memory, so nothing is gained by the next two.
+bool Assembler::takesAddress(Opcode /*opcode*/, Kind /*kind*/) {
+  return false;
+}
+
+void Assembler::binary(Opcode opcode, Kind kind, Register result, Register a, Address b) {
+  const Register loaded = isFloating(kind) ? kFloatingScratch : kScratchA;
+  load(typeOf(kind), loaded, b);
+  binary(opcode, kind, result, a, loaded);
+}
+
+void Assembler::addTo(Kind kind, Address a, Source b) {
+  load(typeOf(kind), kScratchA, a);
+  binary(Opcode::Add, kind, kScratchA, kScratchA, b);
+  store(typeOf(kind), a, kScratchA);
 }
 
 void Assembler::binary(Opcode opcode, Kind kind, Register result, Register a, Source b) {

@@ -62,7 +62,9 @@ MachineCode Assembler::finish() {
   if (encoder_->code.hasUnresolvedLinks() || !encoder_->code.relocEntries().empty()) {
     fatal("compiled code refers to a label that is not bound");
   }
-  return {.bytes = {encoder_->out.bufferData(), encoder_->out.bufferPtr()}, .links = std::move(encoder_->links)};
+  return {.bytes = {encoder_->out.bufferData(), encoder_->out.bufferPtr()},
+          .links = std::move(encoder_->links),
+          .dataOffset = offset()};
 }
 
 void Assembler::branch(Kind kind, Relation relation, Register a, Source b, Label target, bool whenUnordered) {
@@ -75,6 +77,9 @@ void Assembler::branch(Kind kind, Relation relation, Register a, Source b, Label
     if (second != first) {
       encoder_->branchIf(second, target);
     }
+  } else if (testsBits(relation)) {
+    encoder_->out.tst(general(kind, a), encoder_->inGeneral(kind, b, kValueTemporary));
+    encoder_->branchIf(relation == Relation::NoCommonBit ? CondCode::kEQ : CondCode::kNE, target);
   } else if (testsEquality && !b.reg.exists() && b.immediate == 0) {
     const a64::Gp tested = general(kind, a);
     encoder_->branchIf(conditionOf(relation), target, &tested);

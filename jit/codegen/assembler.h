@@ -18,6 +18,7 @@ struct MachineCode {
 
   std::vector<uint8_t> bytes;
   std::vector<Link> links;
+  uint32_t dataOffset = 0;  // constants and tables follow the instructions
 };
 
 // The CPU line: each CPU's folder implements this class, and nothing above it knows an instruction set.
@@ -35,6 +36,8 @@ class Assembler {
   // Whether an integer may stand for a Source register. Any will do for `move`.
   static bool fitsImmediate(int64_t value);
   static bool takesImmediate(Opcode opcode);
+  // Whether it pays to give this operation, or a Branch, an operand in memory.
+  static bool takesAddress(Opcode opcode, Kind kind);
   // Points the call or jump that ends at `end` to the target. If it mayChange, threads may be running it meanwhile.
   static void retarget(uintptr_t end, uint8_t* writableEnd, uintptr_t target);
   // Makes new code visible to instruction fetch.
@@ -56,6 +59,9 @@ class Assembler {
   // With Java's semantics. `kind` is that of the first operand. An immediate or in-place add, subtract, and, or, xor or
   // shift keeps the scratch registers, except that a shift by a register takes kScratchC; the others may take all.
   void binary(Opcode opcode, Kind kind, Register result, Register a, Source b);
+  // Of an operation that takesAddress. The address may use kScratchC.
+  void binary(Opcode opcode, Kind kind, Register result, Register a, Address b);
+  void addTo(Kind kind, Address a, Source b);
   void unary(Opcode opcode, Kind kind, Register result, Register a);
   void multiplyAdd(Kind kind, Register result, Register a, Register b, Register c);
   void convert(Kind kind, BasicType to, Register result, Register a);

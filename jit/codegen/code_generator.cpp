@@ -4,6 +4,7 @@
 
 #include "jit/code/stubs.h"
 #include "jit/codegen/layout.h"
+#include "jit/codegen/lowering.h"
 
 namespace shunt::jit {
 namespace {
@@ -165,6 +166,8 @@ void CodeGenerator::generateNode(const Node& node) {
       return masm_.load(node.type, result(node), addressOf(node), node.order);
     case Opcode::Store:
       return generateStore(node);
+    case Opcode::AddToMemory:
+      return masm_.addTo(kindOf(node.type), addressOf(node), source(node, 2));
     case Opcode::AddressOf:
       return masm_.loadAddress(result(node), addressOf(node));
     case Opcode::VectorLoop:
@@ -236,7 +239,9 @@ void CodeGenerator::generateNode(const Node& node) {
 
 void CodeGenerator::generateArithmetic(const Node& node) {
   const Kind kind = node.inputs[0]->kind;
-  if (node.opcode == Opcode::Copy && kind == Kind::Long && node.kind == Kind::Reference) {
+  if (hasMemoryOperand(node)) {
+    masm_.binary(node.opcode, node.kind, result(node), input(node, 2), addressOf(node));
+  } else if (node.opcode == Opcode::Copy && kind == Kind::Long && node.kind == Kind::Reference) {
     masm_.convert(kind, BasicType::Int, result(node), input(node, 0));
   } else if (node.opcode == Opcode::Copy) {
     masm_.move(node.kind, result(node), source(node, 0));
@@ -265,18 +270,20 @@ void CodeGenerator::generateBranch(const Node& node) {
   if (node.opcode == Opcode::BranchOnType) {
     generateTypeTest(input(node, 0), *node.klass, outcome, target);
   } else {
-    masm_.branch(node.inputs[0]->kind, outcome ? node.relation : negated(node.relation), input(node, 0),
-                 source(node, 1), target, node.whenUnordered == outcome);
+    branchOnRelation(node, outcome, target);
   }
   jumpTo(outcome ? no : yes);
 }
 
-void CodeGenerator::branchUnlessRelated(const Node& node, Label target) {
+void CodeGenerator::branchOnRelation(const Node& node, bool outcome, Label target) {
   const Kind kind = node.inputs[0]->kind;
-  if (node.inputs[0]->isConstant()) {
-    masm_.branch(kind, mirrored(negated(node.relation)), input(node, 1), source(node, 0), target);
+  const Relation relation = outcome ? node.relation : negated(node.relation);
+  if (hasMemoryOperand(node)) {
+    masm_.branch(node.type, relation, addressOf(node), source(node, 2), target);
+  } else if (node.inputs[0]->isConstant()) {
+    masm_.branch(kind, mirrored(relation), input(node, 1), source(node, 0), target);
   } else {
-    masm_.branch(kind, negated(node.relation), input(node, 0), source(node, 1), target, !node.whenUnordered);
+    masm_.branch(kind, relation, input(node, 0), source(node, 1), target, node.whenUnordered == outcome);
   }
 }
 

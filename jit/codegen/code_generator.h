@@ -25,7 +25,7 @@ class CodeGenerator {
   void generateNode(const Node& node);
   void generateArithmetic(const Node& node);
   void generateBranch(const Node& node);
-  void branchUnlessRelated(const Node& node, Label target);
+  void branchOnRelation(const Node& node, bool outcome, Label target);
   void generateSwitch(Register key, std::span<const SwitchCase> cases, const Block& block);
   void generateReturn(const Node& node);
   void spillDefinition(const Node& value);

@@ -54,7 +54,9 @@ void CodeGenerator::generateLeafCall(const Node& node) {
   emitParallelMoves(masm_, std::move(moves));
   masm_.move(Kind::Long, kScratchA, node.immediate);
   callNative(masm_, kScratchA);
-  masm_.move(node.kind, result(node), kResultRegister);
+  if (node.kind != Kind::Void) {
+    masm_.move(node.kind, result(node), kResultRegister);
+  }
 }
 
 void CodeGenerator::generateCheck(const Node& node) {
@@ -62,7 +64,7 @@ void CodeGenerator::generateCheck(const Node& node) {
   if (node.function == RuntimeFunction::ThrowIndexOutOfBounds) {
     arguments = {source(node, 0), source(node, 1)};
   }
-  branchUnlessRelated(node, slowPath(node, node.function, std::move(arguments), std::nullopt));
+  branchOnRelation(node, false, slowPath(node, node.function, std::move(arguments), std::nullopt));
 }
 
 void CodeGenerator::generatePoll(const Node& node) {

@@ -63,7 +63,7 @@ void CodeGenerator::generateGuard(const Node& node) {
   } else if (node.opcode == Opcode::GuardType) {
     branchUnlessCastable(node, exit);
   } else {
-    branchUnlessRelated(node, exit);
+    branchOnRelation(node, false, exit);
   }
 }
 

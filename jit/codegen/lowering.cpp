@@ -11,7 +11,7 @@ namespace {
 bool canStayConstant(const Node& user, size_t input) {
   const Node& constant = *user.inputs[input];
   const bool isImmediate = !isFloating(constant.kind) && Assembler::fitsImmediate(constant.immediate);
-  switch (user.opcode) {
+  switch (hasMemoryOperand(user) ? Opcode::Store : user.opcode) {
     case Opcode::Copy:
     case Opcode::KeepAlive:
     case Opcode::RuntimeCall:
@@ -25,6 +25,7 @@ bool canStayConstant(const Node& user, size_t input) {
     case Opcode::FetchAndAdd:
       return input < 2 && constant.immediate == 0;
     case Opcode::Store:
+    case Opcode::AddToMemory:
       return input < 2 ? constant.immediate == 0 : isImmediate;
     case Opcode::Check:
     case Opcode::Guard:
@@ -62,7 +63,7 @@ void listObservedValues(const Node& snapshot, Node& guard, std::vector<const Nod
 size_t registerInputCount(const Node& node) {
   switch (node.opcode) {
     case Opcode::Guard:
-      return 2;
+      return hasMemoryOperand(node) ? 3 : 2;
     case Opcode::GuardType:
     case Opcode::GuardHierarchy:
       return 1;
@@ -77,6 +78,9 @@ void lower(Graph& graph) {
     std::erase_if(graph.entry->nodes, [](const Node* node) {
       return node->opcode == Opcode::Poll && node->function == RuntimeFunction::CheckStack;
     });
+  }
+  if (options.fuseOperations) {
+    fuseOperations(graph);
   }
   std::vector<Node*> nodes;
   std::vector<const Node*> listedFor(graph.nodeCount());

@@ -4,6 +4,13 @@
 
 namespace shunt::jit {
 
+// Folds a node with a single use into that use, where one instruction can do both.
+void fuseOperations(Graph& graph);
+
+// Whether an arithmetic node, a Branch or a Guard has taken in a load. Its first inputs are then that load's, and the
+// third is its other operand: the left one in arithmetic, the right one in a test.
+bool hasMemoryOperand(const Node& node);
+
 // Fits the graph to the machine. Afterwards an input is a constant only where the code generator can use it as one;
 // elsewhere a Copy brings it into a register. A method that calls no other loses its stack check.
 // Virtual nodes leave their blocks, and a guard gets the values of its snapshot as inputs, in front of that snapshot.

@@ -23,6 +23,17 @@ RegisterSet bankOf(const Node& value) {
   return isFloating(value.kind) ? kFloatingRegisters : kGeneralRegisters;
 }
 
+// No collection or unwinding has to find the registers that a leaf saves, so values may stay in them.
+RegisterSet registersDestroyedBy(const Node& node) {
+  if (node.opcode == Opcode::LeafCall) {
+    return kAllocatedRegisters & ~setOf(kNativeSavedRegisters);
+  }
+  if (node.opcode == Opcode::VectorLoop) {
+    return kFloatingRegisters;
+  }
+  return node.has(kCall) ? kAllocatedRegisters : 0;
+}
+
 Register find(std::span<const Placement> placements, const Node* value) {
   const auto found = std::ranges::find(placements, value, &Placement::value);
   return found == placements.end() ? Register() : found->reg;
@@ -361,6 +372,20 @@ class Allocator {
     return graph_.copy(placements_);
   }
 
+  // Where the result saves a move on a CPU whose instructions overwrite an operand.
+  Register overwritableInput(const Node& node) const {
+    if (hasMemoryOperand(node)) {
+      return registers_[2];
+    }
+    if (node.opcode == Opcode::Select) {
+      return registers_[(free_ & setOf(registers_[3])) != 0 ? 3 : 2];
+    }
+    if (node.has(kCommutative) && (free_ & setOf(registers_[0])) == 0) {
+      return registers_[1];
+    }
+    return registers_.empty() ? Register() : registers_[0];
+  }
+
   // A register whose value has been spilled or has died keeps it until the node writes its result.
   void scan(const Node& node) {
     Assignment& assignment = result_.nodes[node.id];
@@ -373,12 +398,9 @@ class Allocator {
                            [&](const Node* input) { return of(input).reg; });
     assignment.inputs = graph_.copy(registers_);
     std::ranges::for_each(node.inputs, [&](const Node* input) { releaseIfDead(input); });
-    if (node.has(kCall) || node.opcode == Opcode::VectorLoop) {
-      forEachHolder(node.has(kCall) ? kAllocatedRegisters : kFloatingRegisters,
-                    [&](const Node* holder) { evict(holder); });
-    }
+    forEachHolder(registersDestroyedBy(node), [&](const Node* holder) { evict(holder); });
     if (node.kind != Kind::Void) {
-      assignment.result = obtain(&node, 0, registers_.empty() ? Register() : registers_[0]);
+      assignment.result = obtain(&node, 0, overwritableInput(node));
     }
     // What throws out of the method leaves nothing alive in it.
     if (node.has(kSafepoint) || (node.has(kThrows) && &node == &block_->last())) {

@@ -47,6 +47,7 @@ enum Trait : uint8_t {
   X(ShiftLeft, kPure) \
   X(ShiftRight, kPure) \
   X(ShiftRightUnsigned, kPure) \
+  X(RotateRight, kPure) \
   X(Minimum, kPure | kCommutative)        /* integers only */ \
   X(Maximum, kPure | kCommutative) \
   X(Compare, kPure)                       /* a, b: -1, 0 or 1 */ \
@@ -73,6 +74,7 @@ enum Trait : uint8_t {
   X(CurrentThread, kPure)                 /* the java.lang.Thread */ \
   X(Load, kPure)                          /* base, index: of `type` */ \
   X(Store, 0)                             /* base, index, value: with the barrier */ \
+  X(AddToMemory, 0)                       /* base, index, value: not atomically; made by fuseOperations */ \
   X(AddressOf, 0)                         /* base, index: a long that is valid until the next safepoint */ \
   X(VectorLoop, 0)                        /* the inputs of the VectorProgram at `immediate`, then a size in bytes */ \
   X(CompareAndExchange, 0)                /* base, index, expected, value: what was there */ \
@@ -135,7 +137,10 @@ enum class Relation : uint8_t {
   Below,
   AboveOrEqual,
   Above,
-  BelowOrEqual
+  BelowOrEqual,
+  // Only fuseOperations makes these.
+  NoCommonBit,
+  CommonBit
 };
 
 constexpr Relation relationOf(Condition condition) {
@@ -148,14 +153,18 @@ constexpr Relation negated(Relation relation) {
 }
 
 constexpr bool isUnsigned(Relation relation) {
-  return relation >= Relation::Below;
+  return relation >= Relation::Below && relation <= Relation::BelowOrEqual;
+}
+
+constexpr bool testsBits(Relation relation) {
+  return relation == Relation::NoCommonBit || relation == Relation::CommonBit;
 }
 
 // The relation of (b, a), given that of (a, b).
 constexpr Relation mirrored(Relation relation) {
   using enum Relation;
-  constexpr std::array kMirrored{Equal,          NotEqual, Greater,      LessOrEqual, Less,
-                                 GreaterOrEqual, Above,    BelowOrEqual, Below,       AboveOrEqual};
+  constexpr std::array kMirrored{Equal, NotEqual,     Greater, LessOrEqual,  Less,        GreaterOrEqual,
+                                 Above, BelowOrEqual, Below,   AboveOrEqual, NoCommonBit, CommonBit};
   return kMirrored[static_cast<size_t>(relation)];
 }
 

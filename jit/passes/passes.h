@@ -25,6 +25,9 @@ void applyRanges(Graph& graph);
 // Turns small branches that go either way into Selects.
 void convertBranches(Graph& graph);
 
+// Gives the frequent way around a loop a header of its own.
+void nestLoops(Graph& graph);
+
 // Repeats a loop's first test in front of it, so that what is hoisted runs only if the body does.
 void testBeforeLoops(Graph& graph);
 

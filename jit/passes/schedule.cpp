@@ -46,6 +46,7 @@ constexpr std::array kOptimizingPasses{
     SHUNT_PASS(removeDeadCode),
     SHUNT_PASS(threadJumps),
     SHUNT_PASS(simplifyArithmetic),
+    forLoops(SHUNT_PASS(nestLoops)),
     forLoops(SHUNT_PASS(testBeforeLoops)),
     SHUNT_PASS(eliminateRedundancy),
     // Before the ranges, which then see lengths and strides defined above their loops.

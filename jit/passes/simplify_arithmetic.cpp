@@ -71,6 +71,20 @@ Node* simplifyMultiply(Inserter& at, const Node& node) {
   return joinConstants(at, node);
 }
 
+// (x << -n) | (x >>> n), since a shift takes its count modulo the width.
+Node* findRotation(Inserter& at, const Node& left, const Node& right) {
+  if (left.opcode != Opcode::ShiftLeft || right.opcode != Opcode::ShiftRightUnsigned ||
+      left.inputs[0] != right.inputs[0]) {
+    return nullptr;
+  }
+  const auto negates = [](const Node* a, const Node* b) { return a->opcode == Opcode::Negate && a->inputs[0] == b; };
+  const Node* up = left.inputs[1];
+  Node* down = right.inputs[1];
+  const bool isRotation = up->isConstant() && down->isConstant() ? up->immediate + down->immediate == bitsOf(left.kind)
+                                                                 : negates(up, down) || negates(down, up);
+  return isRotation ? at.binary(Opcode::RotateRight, left.inputs[0], down) : nullptr;
+}
+
 Node* simplifyLogic(Inserter& at, const Node& node) {
   Node* b = node.inputs[1];
   if (node.inputs[0] == b) {
@@ -78,6 +92,12 @@ Node* simplifyLogic(Inserter& at, const Node& node) {
   }
   if (node.opcode != Opcode::Xor && b->isConstant(node.opcode == Opcode::And ? 0 : -1)) {
     return b;
+  }
+  for (const size_t side : {0, 1}) {
+    if (Node* rotation =
+            node.opcode == Opcode::Or ? findRotation(at, *node.inputs[side], *node.inputs[1 - side]) : nullptr) {
+      return rotation;
+    }
   }
   return joinConstants(at, node);
 }
@@ -240,6 +260,9 @@ Node* simplify(Inserter& at, Node& node) {
     case Opcode::ShiftRightUnsigned:
       return simplifyShift(at, node);
     case Opcode::Negate:
+      if (node.inputs[0]->isConstant()) {
+        return at.constant(node.kind, wrappingNegation(node.inputs[0]->immediate));
+      }
       return node.inputs[0]->opcode == Opcode::Negate ? node.inputs[0]->inputs[0] : nullptr;
     case Opcode::Convert:
       return simplifyConversion(node);

@@ -31,6 +31,8 @@ uint32_t instructionFor(Opcode opcode, Kind kind) {
       return Inst::kIdSar;
     case Opcode::ShiftRightUnsigned:
       return Inst::kIdShr;
+    case Opcode::RotateRight:
+      return Inst::kIdRor;
     case Opcode::Minimum:
       return Inst::kIdCmovg;
     case Opcode::Maximum:
@@ -44,6 +46,37 @@ uint32_t instructionFor(Opcode opcode, Kind kind) {
     default:
       return Inst::kIdNone;
   }
+}
+
+const asmjit::CpuFeatures::X86& cpuFeatures() {
+  return asmjit::CpuInfo::host().features().x86();
+}
+
+// The form of an instruction that leaves both its operands alone, if this CPU has one.
+uint32_t threeOperandFormOf(Opcode opcode, Kind kind) {
+  if (isFloating(kind) ? !cpuFeatures().hasAVX() : !cpuFeatures().hasBMI2() || !isShift(opcode)) {
+    return Inst::kIdNone;
+  }
+  switch (opcode) {
+    case Opcode::Add:
+      return byWidth(kind, Inst::kIdVaddss, Inst::kIdVaddsd);
+    case Opcode::Subtract:
+      return byWidth(kind, Inst::kIdVsubss, Inst::kIdVsubsd);
+    case Opcode::Multiply:
+      return byWidth(kind, Inst::kIdVmulss, Inst::kIdVmulsd);
+    case Opcode::Divide:
+      return byWidth(kind, Inst::kIdVdivss, Inst::kIdVdivsd);
+    case Opcode::ShiftLeft:
+      return Inst::kIdShlx;
+    case Opcode::ShiftRight:
+      return Inst::kIdSarx;
+    default:
+      return Inst::kIdShrx;
+  }
+}
+
+asmjit::Operand registerOf(Kind kind, Register reg) {
+  return reg.isFloating() ? asmjit::Operand(floating(reg)) : asmjit::Operand(general(kind, reg));
 }
 
 // Of rax, into rax and rdx. The CPU traps on the least value over -1, where Java wraps around.
@@ -92,7 +125,7 @@ x86::RoundImm roundingOf(Opcode opcode) {
 }  // namespace
 
 bool Assembler::supports(Opcode opcode) {
-  const asmjit::CpuFeatures::X86& features = asmjit::CpuInfo::host().features().x86();
+  const asmjit::CpuFeatures::X86& features = cpuFeatures();
   switch (opcode) {
     case Opcode::MultiplyAdd:
       return features.hasFMA();
@@ -116,10 +149,46 @@ bool Assembler::takesImmediate(Opcode opcode) {
          opcode != Opcode::Minimum && opcode != Opcode::Maximum;
 }
 
+bool Assembler::takesAddress(Opcode opcode, Kind kind) {
+  switch (opcode) {
+    case Opcode::Add:
+    case Opcode::Subtract:
+    case Opcode::Multiply:
+    case Opcode::And:
+    case Opcode::Or:
+    case Opcode::Xor:
+    case Opcode::Branch:
+      return true;
+    default:
+      return opcode == Opcode::Divide && isFloating(kind);
+  }
+}
+
+void Assembler::binary(Opcode opcode, Kind kind, Register result, Register a, Address b) {
+  x86::Assembler& out = encoder_->out;
+  if (const uint32_t instruction = threeOperandFormOf(opcode, kind); instruction != Inst::kIdNone) {
+    out.emit(instruction, floating(result), floating(a), memory(b, kind));
+  } else if (result != a && (result == b.base || result == b.index)) {
+    load(typeOf(kind), result, b);
+    binary(opcode, kind, result, a, result);
+  } else {
+    move(kind, result, a);
+    out.emit(instructionFor(opcode, kind), registerOf(kind, result), memory(b, kind));
+  }
+}
+
+void Assembler::addTo(Kind kind, Address a, Source b) {
+  encoder_->out.emit(Inst::kIdAdd, memory(a, kind), operandOf(kind, b));
+}
+
 void Assembler::binary(Opcode opcode, Kind kind, Register result, Register a, Source b) {
   x86::Assembler& out = encoder_->out;
+  if (const uint32_t form = threeOperandFormOf(opcode, kind); form != Inst::kIdNone && b.reg.exists()) {
+    out.emit(form, registerOf(kind, result), registerOf(kind, a), registerOf(kind, b.reg));
+    return;
+  }
   const uint32_t instruction = instructionFor(opcode, kind);
-  if (isShift(opcode)) {
+  if (isShift(opcode) || opcode == Opcode::RotateRight) {
     const int64_t countMask = isWide(kind) ? 63 : 31;
     if (b.reg.exists()) {
       move(Kind::Int, kScratchC, b);

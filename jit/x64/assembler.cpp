@@ -32,7 +32,7 @@ asmjit::Operand narrowed(BasicType type, Source source) {
 
 x86::CondCode conditionOf(Relation relation) {
   using enum x86::CondCode;
-  constexpr std::array kConditions{kE, kNE, kL, kGE, kG, kLE, kB, kAE, kA, kBE};
+  constexpr std::array kConditions{kE, kNE, kL, kGE, kG, kLE, kB, kAE, kA, kBE, kE, kNE};
   return kConditions[static_cast<size_t>(relation)];
 }
 
@@ -157,6 +157,7 @@ uint32_t Assembler::offsetOf(Label label) const {
 
 MachineCode Assembler::finish() {
   x86::Assembler& out = encoder_->out;
+  const uint32_t dataOffset = offset();
   out.align(asmjit::AlignMode::kData, sizeof(int64_t));
   for (const auto& [bits, label] : encoder_->constants) {
     out.bind(label);
@@ -172,7 +173,7 @@ MachineCode Assembler::finish() {
   if (encoder_->code.hasUnresolvedLinks() || !encoder_->code.relocEntries().empty()) {
     fatal("compiled code refers to a label that is not bound");
   }
-  return {.bytes = {out.bufferData(), out.bufferPtr()}, .links = std::move(encoder_->links)};
+  return {.bytes = {out.bufferData(), out.bufferPtr()}, .links = std::move(encoder_->links), .dataOffset = dataOffset};
 }
 
 void Assembler::move(Kind kind, Register to, Source from) {
@@ -260,6 +261,11 @@ void Assembler::fence(MemoryOrder order) {
 }
 
 void Assembler::branch(Kind kind, Relation relation, Register a, Source b, Label target, bool whenUnordered) {
+  if (testsBits(relation)) {
+    encoder_->out.emit(x86::Inst::kIdTest, general(kind, a), operandOf(kind, b));
+    encoder_->out.j(conditionOf(relation), labelOf(target));
+    return;
+  }
   if (!isFloating(kind)) {
     encoder_->compareIntegers(kind, a, b);
     encoder_->out.j(conditionOf(relation), labelOf(target));

@@ -52,6 +52,8 @@ enum class ItableSearch : uint8_t { Linear, Binary };
   X(bool, simplifyArithmetic, "SimplifyArithmetic", true, 0, 1, "apply algebraic identities") \
   X(bool, applyRanges, "ApplyRanges", true, 0, 1, "remove tests and masks that the ranges of integers decide") \
   X(bool, convertBranches, "ConvertBranches", true, 0, 1, "turn small branches that go either way into conditional moves") \
+  X(bool, fuseOperations, "FuseOperations", true, 0, 1, "fold loads and masks into the instructions that use them") \
+  X(bool, nestLoops, "NestLoops", true, 0, 1, "separate an inner and an outer loop that share their header") \
   X(bool, testBeforeLoops, "TestBeforeLoops", true, 0, 1, "skip what is hoisted from a loop if its body does not run") \
   X(bool, hoistInvariants, "HoistInvariants", true, 0, 1, "move what no iteration changes in front of its loop") \
   X(bool, hoistRangeChecks, "HoistRangeChecks", true, 0, 1, "check the indices of a counted loop once, in front of it") \

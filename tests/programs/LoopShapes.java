@@ -104,6 +104,20 @@ public class LoopShapes {
     return i;
   }
 
+  static final class Unlinked {
+    static int value = 7;
+  }
+
+  static long leavesWithEffect(int[] values, int from, int to) {
+    for (int i = from; i < to; i++) {
+      if (values[i] == 0 && i == 0 && to == 17) {
+        values[1]++;
+        return Unlinked.value;
+      }
+    }
+    return 0;
+  }
+
   static long neighbours(int[] values, int from, int to) {
     for (int i = from + 1; i < to; i++) {
       values[i] += values[i - 1];
@@ -169,7 +183,18 @@ public class LoopShapes {
     return (sum - b + b) * 31L + low + (int) (long) b + (a >> 3 >> 30) + (byte) (b & 0xFF) + (long) (a / 4.0);
   }
 
-  static long largest(int[] values, int from, int to) {
+  static long rotated(int[] values, int a, int b) {
+    long wide = a * 0x1234567891L;
+    return Integer.rotateLeft(a + 99, b) + (b << 7 | b >>> 25) + Long.rotateRight(wide, b) + (wide >>> 3 | wide << 61);
+  }
+
+  static long counted(int[] values, int from, int to) {
+    values[from & 31] += to;
+    values[3]++;
+    return (to & from) != 0 ? values[1] - values[2] : to - values[4];
+  }
+
+  static long choosing(int[] values, int from, int to) {
     int count = 0;
     for (int value : values) {
       count += (value & 64) == 0 ? from : to + 1;
@@ -237,6 +262,7 @@ public class LoopShapes {
     check("untilEqual", LoopShapes::untilEqual);
     check("bottomTested", LoopShapes::bottomTested);
     check("search", LoopShapes::search);
+    check("leavesWithEffect", LoopShapes::leavesWithEffect);
     check("neighbours", LoopShapes::neighbours);
     check("noArray", LoopShapes::noArray);
     check("invariants", (values, from, to) -> invariants(values == null ? null : plain, from, to));
@@ -245,7 +271,9 @@ public class LoopShapes {
     check("fixedLength", LoopShapes::fixedLength);
     check("masked", LoopShapes::masked);
     check("identities", LoopShapes::identities);
-    check("largest", LoopShapes::largest);
+    check("rotated", LoopShapes::rotated);
+    check("counted", LoopShapes::counted);
+    check("choosing", LoopShapes::choosing);
     check("fresh", LoopShapes::fresh);
     check("seldom", LoopShapes::seldom);
   }

@@ -42,6 +42,19 @@ class RangeCheckHoister {
       : exit_(exit), first_(graph, loop), at_(first_.at()), passes_(countPasses()) {}
 
   void hoist(const RangeCheck& check) {
+    const bool checksCounter =
+        check.value == exit_.counter && check.relation == Relation::Below && exit_.body->dominates(*check.guard->block);
+    if (checksCounter && exit_.relation == Relation::Less && exit_.stride->isConstant(1)) {
+      guard(Relation::GreaterOrEqual, first_.valueOf(check.value), at_.constant(Kind::Int, 0));
+      guard(Relation::LessOrEqual, exit_.limit, check.bound);
+    } else {
+      guardBothEnds(check);
+    }
+    std::erase(check.guard->block->nodes, check.guard);
+  }
+
+ private:
+  void guardBothEnds(const RangeCheck& check) {
     Node* lastIteration = at_.binary(Opcode::Add, passes_, exit_.body->dominates(*check.guard->block) ? -1 : 0);
     Node* start = first_.valueOf(check.value);
     Node* travel = at_.binary(Opcode::Multiply, lastIteration, at_.widen(check.slope));
@@ -53,10 +66,8 @@ class RangeCheckHoister {
     } else {
       guardFitsInt(end);
     }
-    std::erase(check.guard->block->nodes, check.guard);
   }
 
- private:
   void guard(Relation relation, Node* a, Node* b) { first_.guard(relation, a, b, DeoptReason::LoopBounds); }
 
   void guardFitsInt(Node* value) {

@@ -32,22 +32,7 @@ bool mergeEntries(Graph& graph, Block& header) {
   if (entries.size() == 1) {
     return false;
   }
-  Block& preheader = *graph.newBlock();
-  Graph::append(preheader, *graph.newNode(Opcode::Goto, Kind::Void));
-  for (Node* phi : header.phis) {
-    Node& merged = graph.newPhi(preheader, phi->kind);
-    for (const Block* entry : entries) {
-      merged.inputs.push_back(phi->inputs[header.indexOfPredecessor(*entry)]);
-    }
-    const bool areAlike = std::ranges::count(merged.inputs, merged.inputs[0]) == std::ssize(entries);
-    merged.replacement = areAlike ? merged.inputs[0] : nullptr;
-    phi->inputs.push_back(&merged);
-  }
-  Graph::addEdge(preheader, header);
-  for (Block* entry : entries) {
-    Graph::removeEdge(*entry, header);
-    Graph::addEdge(*entry, preheader);
-  }
+  mergeEdges(graph, entries, header);
   return true;
 }
 
@@ -141,6 +126,30 @@ bool Loop::alwaysCalls() const {
 
 bool Loop::mayGuess(DeoptReason reason) const {
   return jit::mayGuess(anchor->state->current(), reason);
+}
+
+void Loop::removePoll() const {
+  std::erase_if(header->nodes, [](const Node* node) { return node->opcode == Opcode::Poll; });
+}
+
+Block& mergeEdges(Graph& graph, std::span<Block* const> sources, Block& header) {
+  Block& merge = *graph.newBlock();
+  Graph::append(merge, *graph.newNode(Opcode::Goto, Kind::Void));
+  for (Node* phi : header.phis) {
+    Node& merged = graph.newPhi(merge, phi->kind);
+    for (const Block* source : sources) {
+      merged.inputs.push_back(phi->inputs[header.indexOfPredecessor(*source)]);
+    }
+    const bool areAlike = std::ranges::count(merged.inputs, merged.inputs[0]) == std::ssize(sources);
+    merged.replacement = areAlike ? merged.inputs[0] : nullptr;
+    phi->inputs.push_back(&merged);
+  }
+  Graph::addEdge(merge, header);
+  for (Block* source : sources) {
+    Graph::removeEdge(*source, header);
+    Graph::addEdge(*source, merge);
+  }
+  return merge;
 }
 
 std::vector<Loop> findLoops(Graph& graph) {

@@ -34,11 +34,15 @@ struct Loop {
   bool alwaysCalls() const;
 
   bool mayGuess(DeoptReason reason) const;
+  void removePoll() const;
 };
 
 // Inner loops come first. Only so many are listed, and no very large one, which bounds the work of every pass. Gives
 // each loop a preheader, finds dominators, and sets Block::frequency as if no loop ran more than once.
 std::vector<Loop> findLoops(Graph& graph);
+
+// Leads these predecessors to the header through one new block. Leaves replacements to be applied.
+Block& mergeEdges(Graph& graph, std::span<Block* const> sources, Block& header);
 
 // Copies nodes. A node that has no copy stands for itself.
 class Copies {

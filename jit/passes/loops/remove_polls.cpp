@@ -24,7 +24,7 @@ bool isShort(Graph& graph, const Loop& loop) {
 void removePolls(Graph& graph) {
   for (const Loop& loop : findLoops(graph)) {
     if (loop.isInnermost && isShort(graph, loop)) {
-      std::erase_if(loop.header->nodes, [](const Node* node) { return node->opcode == Opcode::Poll; });
+      loop.removePoll();
     }
   }
 }

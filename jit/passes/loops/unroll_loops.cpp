@@ -13,6 +13,8 @@ namespace {
 constexpr int64_t kMaxStride = 1 << 10;
 // The original runs up to a turn's worth of iterations, so the loop should be good for a few turns.
 constexpr float kLeastTurns = 2;
+// Where fewer iterations fit into a turn, the test and the poll are a small part of each.
+constexpr size_t kLeastFit = 3;
 
 size_t sizeOf(const Loop& loop) {
   size_t size = 0;
@@ -66,7 +68,7 @@ class Unroller {
     }
     jump(*end, *start_, values);
     if (exit_.alwaysEnds() && !hasOtherExits_) {
-      std::erase_if(loop_.header->nodes, [](const Node* node) { return node->opcode == Opcode::Poll; });
+      loop_.removePoll();
     }
     exit_.expectIterations(static_cast<float>(factor) / 2);
   }
@@ -162,7 +164,7 @@ class Unroller {
         foldIndex(*node, copy, to, number);
       }
       // With one snapshot for the whole turn, no value is computed merely for the guards.
-      if (copy.has(kDeoptimizes) && turnSnapshot_ != nullptr) {
+      if (copy.has(kDeoptimizes) && turnSnapshot_ != nullptr && loop_.contains(from)) {
         copy.inputs.back() = turnSnapshot_;
       }
       Graph::append(to, copy);
@@ -242,7 +244,7 @@ class Unroller {
 void unrollLoop(Graph& graph, const Loop& loop) {
   Induction induction(graph, loop);
   const std::optional<CountedExit> exit = findCountedExit(loop, induction);
-  if (!exit || !isSmallConstant(exit->stride)) {
+  if (!exit || !isSmallConstant(exit->stride) || kLeastFit * sizeOf(loop) > options.maxUnrolledSize) {
     return;
   }
   uint32_t factor = std::bit_floor(std::min<size_t>(options.maxUnrollFactor, options.maxUnrolledSize / sizeOf(loop)));

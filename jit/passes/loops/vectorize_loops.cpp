@@ -59,6 +59,9 @@ class Vectorizer {
       Node*& start = phi->inputs[loop_.entryEdge()];
       start = at.binary(Opcode::Add, start, at.binary(Opcode::Multiply, count, induction_.slopeOf(phi)));
     }
+    if (mustDiffer_.empty() && exit_.alwaysEnds()) {
+      loop_.removePoll();
+    }
     exit_.expectIterations(static_cast<float>(laneCount()) / 2);
   }
 

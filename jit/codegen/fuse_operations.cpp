@@ -1,0 +1,149 @@
+#include <algorithm>
+
+#include "jit/codegen/assembler.h"
+#include "jit/codegen/lowering.h"
+
+namespace shunt::jit {
+namespace {
+
+// Moving a load further than this would hold its address in registers for too long.
+constexpr size_t kMaxDistance = 6;
+
+bool isConditional(const Node& node) {
+  return node.opcode == Opcode::Branch || node.opcode == Opcode::Guard;
+}
+
+bool isEquality(Relation relation) {
+  return relation == Relation::Equal || relation == Relation::NotEqual;
+}
+
+class Fuser {
+ public:
+  explicit Fuser(const Graph& graph) : uses_(graph.nodeCount()) {
+    for (const Block* block : graph.blocks) {
+      for (const List<Node*>* nodes : {&block->phis, &block->nodes}) {
+        for (const Node* node : *nodes) {
+          for (const Node* input : node->inputs) {
+            uses_[input->id]++;
+          }
+        }
+      }
+    }
+  }
+
+  void visit(Block& block) {
+    earlier_.clear();
+    for (Node* node : block.nodes) {
+      if (isConditional(*node)) {
+        fuseIntoTest(*node);
+      } else if (node->opcode == Opcode::Store) {
+        fuseIntoStore(*node);
+      } else if (Assembler::takesAddress(node->opcode, node->kind)) {
+        fuseIntoArithmetic(*node);
+      }
+      earlier_.push_back(node);
+    }
+    block.nodes.assign(earlier_.begin(), earlier_.end());
+  }
+
+ private:
+  // Whether the node has one use, the one being visited, and would give the same there.
+  bool canSink(const Node& node) const {
+    const std::span recent = std::span(earlier_).last(std::min(earlier_.size(), kMaxDistance));
+    const auto found = std::ranges::find(recent, &node);
+    const auto interferes = [&](const Node* other) { return (other->writes & node.reads) != 0 || other->has(kCall); };
+    return found != recent.end() && uses_[node.id] == 1 && node.isRemovable() &&
+           std::none_of(found, recent.end(), interferes);
+  }
+
+  bool isSinkableLoad(const Node& node) const { return node.opcode == Opcode::Load && canSink(node); }
+
+  void remove(const Node& node) { earlier_.erase(std::find(earlier_.rbegin(), earlier_.rend(), &node).base() - 1); }
+
+  void takeAddress(Node& user, const Node& load, Node* other) {
+    user.inputs[0] = load.inputs[0];
+    user.inputs[1] = load.inputs[1];
+    user.inputs.insert(user.inputs.begin() + 2, other);
+    user.type = load.type;
+    user.shift = load.shift;
+    user.immediate = load.immediate;
+    user.reads = load.reads;
+    remove(load);
+  }
+
+  void fuseIntoTest(Node& test) {
+    const Node& a = *test.inputs[0];
+    if (isFloating(a.kind)) {
+      return;
+    }
+    if (a.opcode == Opcode::And && test.inputs[1]->isConstant(0) && isEquality(test.relation) && !hasMemoryOperand(a) &&
+        !a.inputs[0]->isConstant() && canSink(a)) {
+      test.relation = test.relation == Relation::Equal ? Relation::NoCommonBit : Relation::CommonBit;
+      std::ranges::copy(a.inputs, test.inputs.begin());
+      remove(a);
+      return;
+    }
+    for (const size_t side : {0, 1}) {
+      const Node& load = *test.inputs[side];
+      Node* other = test.inputs[1 - side];
+      // A narrow comparison cannot tell how the load would have extended its value.
+      const bool isComparable = load.type == typeOf(load.kind) || (other->isConstant(0) && isEquality(test.relation));
+      if (Assembler::takesAddress(Opcode::Branch, load.kind) && isComparable && isSinkableLoad(load)) {
+        test.relation = side == 0 ? test.relation : mirrored(test.relation);
+        takeAddress(test, load, other);
+        return;
+      }
+    }
+  }
+
+  void fuseIntoArithmetic(Node& node) {
+    for (const size_t side : {1, 0}) {
+      const Node& load = *node.inputs[side];
+      Node* other = node.inputs[1 - side];
+      if ((side == 1 || node.has(kCommutative)) && !other->isConstant() && load.type == typeOf(load.kind) &&
+          isSinkableLoad(load)) {
+        takeAddress(node, load, other);
+        return;
+      }
+    }
+  }
+
+  // An Add of a constant has been left as it was, and any other has taken its load already.
+  void fuseIntoStore(Node& store) {
+    const Node& sum = *store.inputs[2];
+    if (sum.opcode != Opcode::Add || !isInteger(sum.kind) || store.order != MemoryOrder::Plain ||
+        !Assembler::takesAddress(Opcode::Add, sum.kind) || store.type != typeOf(sum.kind) || !canSink(sum)) {
+      return;
+    }
+    const Node& load = hasMemoryOperand(sum) ? sum : *sum.inputs[0];
+    if ((&load != &sum && !isSinkableLoad(load)) || load.inputs[0] != store.inputs[0] ||
+        load.inputs[1] != store.inputs[1] || load.shift != store.shift || load.immediate != store.immediate ||
+        load.type != store.type) {
+      return;
+    }
+    store.opcode = Opcode::AddToMemory;
+    store.inputs[2] = sum.inputs.back();
+    remove(sum);
+    if (&load != &sum) {
+      remove(load);
+    }
+  }
+
+  std::vector<uint32_t> uses_;
+  std::vector<Node*> earlier_;
+};
+
+}  // namespace
+
+bool hasMemoryOperand(const Node& node) {
+  return node.type != BasicType::Void && (isConditional(node) || Assembler::takesAddress(node.opcode, node.kind));
+}
+
+void fuseOperations(Graph& graph) {
+  Fuser fuser(graph);
+  for (Block* block : graph.blocks) {
+    fuser.visit(*block);
+  }
+}
+
+}  // namespace shunt::jit
