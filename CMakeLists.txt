@@ -9,6 +9,7 @@ include(cmake/jdk.cmake)
 
 # Static, so that starting the VM loads no further shared library.
 find_library(ASMJIT_LIBRARY libasmjit.a REQUIRED)
+find_library(CAPSTONE_LIBRARY libcapstone.a REQUIRED)
 find_library(DEFLATE_LIBRARY libdeflate.a REQUIRED)
 find_library(FFI_LIBRARY NAMES libffi_pic.a libffi.a REQUIRED)
 
@@ -20,8 +21,10 @@ add_precompiled_headers(common_headers ${COMMON_HEADERS})
 
 # A folder that is named after a CPU is built for that CPU only.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  set(CPU arm64)
   set(OTHER_CPU x64)
 else()
+  set(CPU x64)
   set(OTHER_CPU arm64)
 endif()
 
@@ -53,12 +56,18 @@ target_link_libraries(jvm PRIVATE vm)
 target_link_options(jvm PRIVATE LINKER:--version-script=${exports} ${SELF_CONTAINED_LINK_OPTIONS})
 set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${SHUNT_JDK}/lib/server LINK_DEPENDS ${exports})
 
+# The VM loads this for -XX:+PrintAssembly.
+add_library(disassembler MODULE tools/disassembler/disassembler.cpp)
+target_link_libraries(disassembler PRIVATE ${CAPSTONE_LIBRARY})
+target_link_options(disassembler PRIVATE ${SELF_CONTAINED_LINK_OPTIONS})
+set_target_properties(disassembler PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${SHUNT_JDK}/lib/server)
+
 add_executable(launcher tools/launcher/main.cpp tools/vm/sanitizer_options.cpp)
 target_link_options(launcher PRIVATE ${SELF_CONTAINED_LINK_OPTIONS})
 set_target_properties(launcher PROPERTIES OUTPUT_NAME shunt RUNTIME_OUTPUT_DIRECTORY bin)
 
 # Everything that running a program needs.
-add_custom_target(shunt ALL DEPENDS jvm launcher)
+add_custom_target(shunt ALL DEPENDS jvm disassembler launcher)
 
 # Where tests and benchmarks find things.
 add_library(project_paths INTERFACE)

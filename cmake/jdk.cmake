@@ -1,5 +1,5 @@
 # Finds the JDK 17 whose class library Shunt runs (HOST_JDK), and lays out a home like it whose VM is Shunt (SHUNT_JDK).
-# JAVAC runs on this machine, in a cross build too.
+# The programs of STOCK_JDK run on this machine; only in a cross build does it differ from HOST_JDK.
 
 function(find_jdk result root)
   file(GLOB debian_jdks ${root}/usr/lib/jvm/java-17-openjdk-*)
@@ -36,8 +36,9 @@ function(lay_out_home host home)
   file(CONFIGURE OUTPUT ${home}/lib/jvm.cfg CONTENT "-server KNOWN\n-client IGNORE\n")
 endfunction()
 
-find_jdk(HOST_JDK "" $ENV{JAVA_HOME})
-set(JAVAC ${HOST_JDK}/bin/javac)
+find_jdk(STOCK_JDK "" $ENV{JAVA_HOME})
+set(JAVAC ${STOCK_JDK}/bin/javac)
+set(HOST_JDK ${STOCK_JDK})
 if(CMAKE_CROSSCOMPILING)
   find_jdk(HOST_JDK ${CMAKE_SYSROOT})
 endif()

@@ -36,13 +36,16 @@ list(TRANSFORM components REPLACE "/.*" "")
 list(REMOVE_DUPLICATES components)
 
 foreach(component ${components})
-  file(GLOB sources CONFIGURE_DEPENDS ${component}/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${component}/*.cpp ${component}/${CPU}/*.cpp)
   add_executable(${component}_tests ${sources})
   target_link_libraries(${component}_tests PRIVATE vm harness GTest::gmock_main)
   target_precompile_headers(${component}_tests REUSE_FROM test_headers)
   add_dependencies(${component}_tests shunt)
   gtest_discover_tests(${component}_tests TEST_PREFIX ${component}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endforeach()
+
+find_program(OBJDUMP NAMES ${CMAKE_SYSTEM_PROCESSOR}-linux-gnu-objdump objdump REQUIRED)
+set_source_files_properties(jit/listing.cpp PROPERTIES COMPILE_DEFINITIONS SHUNT_OBJDUMP="${OBJDUMP}")
 
 add_java_classes(differential)
 add_dependencies(harness differential_classes)
