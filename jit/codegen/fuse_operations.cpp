@@ -8,6 +8,7 @@ namespace {
 
 // Moving a load further than this would hold its address in registers for too long.
 constexpr size_t kMaxDistance = 6;
+constexpr size_t kLeastSharingTests = 3;
 
 bool isConditional(const Node& node) {
   return node.opcode == Opcode::Branch || node.opcode == Opcode::Guard;
@@ -133,6 +134,34 @@ class Fuser {
   std::vector<Node*> earlier_;
 };
 
+bool comparesMemoryWithConstant(const Node* node) {
+  return isConditional(*node) && hasMemoryOperand(*node) && node->inputs[2]->isConstant();
+}
+
+// A CPU runs a comparison of memory and its branch as one operation only if the other operand is a register. So a
+// constant that a block compares again and again, as an unrolled loop does a class, gets one.
+void shareComparedConstant(Graph& graph, Block& block) {
+  const auto first = std::ranges::find_if(block.nodes, comparesMemoryWithConstant);
+  if (block.loop == nullptr || first == block.nodes.end()) {
+    return;
+  }
+  Node* constant = (*first)->inputs[2];
+  std::vector<Node*> tests;
+  std::ranges::copy_if(block.nodes, std::back_inserter(tests), [&](const Node* node) {
+    return comparesMemoryWithConstant(node) && node->inputs[2] == constant;
+  });
+  if (tests.size() < kLeastSharingTests ||
+      std::ranges::any_of(block.nodes, [](const Node* node) { return node->has(kCall); })) {
+    return;
+  }
+  Node* copy = graph.newNode(Opcode::Copy, constant->kind, std::array{constant});
+  copy->block = &block;
+  block.nodes.insert(first, copy);
+  for (Node* test : tests) {
+    test->inputs[2] = copy;
+  }
+}
+
 }  // namespace
 
 bool hasMemoryOperand(const Node& node) {
@@ -143,6 +172,7 @@ void fuseOperations(Graph& graph) {
   Fuser fuser(graph);
   for (Block* block : graph.blocks) {
     fuser.visit(*block);
+    shareComparedConstant(graph, *block);
   }
 }
 
