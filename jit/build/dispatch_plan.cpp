@@ -17,9 +17,9 @@ using Targets = std::span<const Profile::Target>;
 constexpr size_t kMaxTested = 8;
 // Where there are more targets than that, one gets a test of its own only if it has this share of the calls.
 constexpr float kDominantShare = 0.15F;
-// A jump table must be worth a copy of each body, and may have this many rows for each class.
+// A jump table must be worth a copy of each body, and has a row for each class id in its span.
 constexpr size_t kMaxJumpTableBodySize = 35;
-constexpr size_t kMaxRowsPerClass = 3;
+constexpr size_t kMaxJumpTableRows = 2048;
 
 // The costs that decide between branches and conditional moves, in cycles.
 constexpr float kMispredictionCost = 20;
@@ -130,7 +130,7 @@ bool suitsJumpTable(Targets targets) {
     std::ranges::transform(target.classes, std::back_inserter(ids), &Class::id);
   }
   const auto [lowest, highest] = std::ranges::minmax(ids);
-  return highest - lowest < kMaxRowsPerClass * ids.size();
+  return highest - lowest < kMaxJumpTableRows;
 }
 
 }  // namespace

@@ -282,6 +282,11 @@ Node* Emitter::enter(const Join& join) {
   return join.values.empty() ? nullptr : join.values[0];
 }
 
+bool Emitter::hasJustMergedConstant(const Node& value) const {
+  return value.opcode == Opcode::Phi && value.block == current_ && current_->nodes.empty() &&
+         std::ranges::any_of(value.inputs, [](const Node* input) { return input->isConstant(); });
+}
+
 Node* Emitter::toBoolean(Fork fork) {
   Join result;
   enter(fork.yes);

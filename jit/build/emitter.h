@@ -112,6 +112,8 @@ class Emitter {
   void leaveIfNull(Node* object, Join& join, Inputs values);
   // Goes on at the join. Returns its first value, if there is one.
   Node* enter(const Join& join);
+  // Whether the current block is still empty, and some of the paths into it give this phi a constant.
+  bool hasJustMergedConstant(const Node& value) const;
   // 1 on one way and 0 on the other.
   Node* toBoolean(Fork fork);
 

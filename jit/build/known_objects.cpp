@@ -29,7 +29,8 @@ bool isReallyFinal(const Field& field) {
     return false;
   }
   // Method handles are fast only if their parts fold. Where the library replaces one, the old part stays valid.
-  return isTrustedFinal(field) || (field.holder->loader->isBoot() && holder.starts_with("java/lang/invoke/"));
+  return isTrustedFinal(field) || field.holder == &known::string.get() ||
+         (field.holder->loader->isBoot() && holder.starts_with("java/lang/invoke/"));
 }
 
 }  // namespace
@@ -101,8 +102,7 @@ Method* KnownObjects::linkedTarget(HandleLinker linker, const Node& receiver, co
   if (linker == HandleLinker::InvokeBasic) {
     return isKnown(receiver) ? findLinkedTarget(linker, receiver.target<Ref>(), Ref::Null) : nullptr;
   }
-  const bool selects = linker == HandleLinker::LinkToVirtual || linker == HandleLinker::LinkToInterface;
-  return isKnown(member) && !selects ? methodOfMemberName(objectOf(member)) : nullptr;
+  return isKnown(member) ? methodOfMemberName(objectOf(member)) : nullptr;
 }
 
 Class* KnownObjects::mirroredClass(const Node& mirror) {

@@ -19,7 +19,7 @@ class KnownObjects {
   // For a static field the object is the mirror.
   Node* field(const Node& object, const Field& field);
   Node* element(const Node& array, const Node& index, BasicType type);
-  // What a FindLinkedTarget would give for a receiver that is not null.
+  // What a FindLinkedTarget would give for a receiver that is not null, before any selection by its class.
   static Method* linkedTarget(HandleLinker linker, const Node& receiver, const Node& member);
   static Class* mirroredClass(const Node& mirror);
   static std::optional<int32_t> lengthOf(const Node& array);

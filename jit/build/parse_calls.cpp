@@ -3,6 +3,7 @@
 #include "jit/build/intrinsics.h"
 #include "jit/build/parser.h"
 #include "runtime/bytecode/translator.h"
+#include "runtime/dispatch/selection.h"
 #include "runtime/linker/handle_linkers.h"
 #include "runtime/support/statistics.h"
 
@@ -26,11 +27,16 @@ void Parser::parseLinkedTarget() {
   const HandleLinker linker = code_.method->handleLinker;
   Node* receiver = operand(0);
   Node* member = operand(1);
-  if (const Method* target = KnownObjects::linkedTarget(linker, *receiver, *member)) {
-    if (linker != HandleLinker::LinkToStatic) {
-      checkNotNull(receiver);
-    }
-    setResult(emit_.address(target));
+  Method* known = KnownObjects::linkedTarget(linker, *receiver, *member);
+  if (known != nullptr && linker != HandleLinker::LinkToStatic) {
+    checkNotNull(receiver);
+  }
+  if (known != nullptr && (linker == HandleLinker::LinkToVirtual || linker == HandleLinker::LinkToInterface)) {
+    Class* klass = options.useGuardedInlining ? guessOnlyClass(receiver)->exactClass : nullptr;
+    known = klass == nullptr ? nullptr : selectFromTables(*klass, *known);
+  }
+  if (known != nullptr) {
+    setResult(emit_.address(known));
     return;
   }
   Node* target =

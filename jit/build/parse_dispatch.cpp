@@ -149,6 +149,13 @@ void Parser::callByJumpTable(Dispatch& dispatch, std::span<const Profile::Target
       cases.push_back({.key = static_cast<int32_t>(klass->id), .target = i + 1});
     }
   }
+  // The ids in between get cases too: a sparse switch would become a binary search, which mispredicts at every step.
+  std::ranges::sort(cases, {}, &SwitchCase::key);
+  for (size_t i = 1, count = cases.size(); i < count; i++) {
+    for (int32_t id = cases[i - 1].key + 1; id < cases[i].key; id++) {
+      cases.push_back({.key = id, .target = 0});
+    }
+  }
   std::ranges::sort(cases, {}, &SwitchCase::key);
   Node& node = emit_.make(Opcode::Switch, Kind::Void, {idOfClass(emit_, dispatch.classWord)});
   node.cases = cases;

@@ -227,7 +227,7 @@ void Parser::checkCast(Node* object, Class& klass) {
   Join done;
   if (profilesTestsOf(klass)) {
     emit_.leaveIfNull(object, done, {});
-    object = guessClassAtTypeTest(object, klass);
+    object = guessOnlyClass(object);
   }
   const bool isGuard = options.useGuards && mayGuess(DeoptReason::FailedCast);
   Node& node = emit_.make(isGuard ? Opcode::GuardType : Opcode::CheckCast, Kind::Void, {object});
@@ -258,7 +258,7 @@ void Parser::parseCheckCast() {
 Node* Parser::instanceOf(Node* object, Class& klass) {
   Join result;
   emit_.leaveIfNull(object, result, {emit_.int32(0)});
-  const Fork isInstance = emit_.branchOnType(guessClassAtTypeTest(object, klass), klass);
+  const Fork isInstance = emit_.branchOnType(profilesTestsOf(klass) ? guessOnlyClass(object) : object, klass);
   emit_.enter(isInstance.yes);
   emit_.jump(result, {emit_.int32(1)});
   emit_.enter(isInstance.no);

@@ -62,6 +62,14 @@ void Parser::addGuard(Node& guard, DeoptReason reason) {
 }
 
 void Parser::guard(Relation relation, Node* a, Node* b, DeoptReason reason, bool whenUnordered) {
+  // The result of an inlined test, say. As a branch, threadJumps can decide it on each of the paths.
+  if (b->isConstant() && !isFloating(b->kind) && emit_.hasJustMergedConstant(*a)) {
+    const Fork fails = emit_.branch(negated(relation), a, b);
+    emit_.enter(fails.yes);
+    deoptimize(reason);
+    emit_.enter(fails.no);
+    return;
+  }
   Node& node = emit_.make(Opcode::Guard, Kind::Void, {a, b});
   node.relation = relation;
   node.whenUnordered = whenUnordered;
@@ -111,6 +119,13 @@ Fork Parser::branchByProfile(Relation relation, Node* a, Node* b, bool whenUnord
     return emit_.branch(relation, a, b, whenUnordered);
   }
   const MethodProfile::Counts counts = profile_->counts(index_);
+  if (mayPrune(counts.taken, counts.notTaken) && region_->isHeader) {
+    // A loop that has yet to end keeps its exit, by which the loop passes count it.
+    const Fork exit = emit_.branch(relation, a, b, whenUnordered);
+    emit_.enter(exit.yes);
+    deoptimize(DeoptReason::UnreachedCode);
+    return {.yes = nullptr, .no = exit.no};
+  }
   if (mayPrune(counts.taken, counts.notTaken)) {
     guard(negated(relation), a, b, DeoptReason::UnreachedCode, !whenUnordered);
     return {.yes = nullptr, .no = emit_.leave()};
@@ -148,11 +163,8 @@ bool Parser::profilesTestsOf(const Class& wanted) const {
          instruction().operation != Operation::Invoke;
 }
 
-// The object is not null.
-Node* Parser::guessClassAtTypeTest(Node* object, const Class& wanted) {
-  if (!profilesTestsOf(wanted)) {
-    return object;
-  }
+// Gives the object, which is not null, with its class known if this instruction has only ever seen one.
+Node* Parser::guessOnlyClass(Node* object) {
   recordClassOf(object);
   const TypeProfile* types = hasProfile() ? profile_->findTypes(index_) : nullptr;
   if (types == nullptr || types->rows.get() != nullptr || types->firstCount < kEnoughChances ||

@@ -485,9 +485,6 @@ void Parser::parseSwitch() {
 }
 
 void Parser::parseReturn() {
-  if (publishesFinalFields()) {
-    emit_.fence(MemoryOrder::Release);
-  }
   Node* result = instruction().operandCount == 0 ? nullptr : operand(0);
   if (caller_ != nullptr) {
     jumpWithResult(returns_, result);
@@ -498,13 +495,6 @@ void Parser::parseReturn() {
     node.inputs.push_back(result);
   }
   emit_.finish(node);
-}
-
-bool Parser::publishesFinalFields() const {
-  const auto isFinalInstanceField = [](const Field& field) {
-    return field.access.isFinal() && !field.access.isStatic();
-  };
-  return code_.method->isConstructor() && std::ranges::any_of(code_.method->holder->fields, isFinalInstanceField);
 }
 
 void Parser::parseThrow() {

@@ -80,7 +80,6 @@ class Parser {
   void parseBranch();
   void parseSwitch();
   void parseReturn();
-  bool publishesFinalFields() const;
   void parseThrow();
   const std::vector<LiveSlot>& liveSlotsOf(uint32_t region);
   std::vector<bool> findChangingValues(uint32_t region);
@@ -188,7 +187,7 @@ class Parser {
   Fork branchByProfile(Relation relation, Node* a, Node* b, bool whenUnordered);
   void followSwitch(std::span<Block* const> successors, std::span<const uint32_t> targets);
   bool profilesTestsOf(const Class& wanted) const;
-  Node* guessClassAtTypeTest(Node* object, const Class& wanted);
+  Node* guessOnlyClass(Node* object);
 
   Compilation& compilation_;
   Emitter& emit_;
