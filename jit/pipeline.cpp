@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "jit/build/graph_builder.h"
+#include "jit/code/assembly_listing.h"
 #include "jit/code/code_cache.h"
 #include "jit/code/stubs.h"
 #include "jit/codegen/code_generator.h"
@@ -22,8 +23,14 @@ bool hasLoopAnchor(const Block* block) {
   return std::ranges::count(block->nodes, Opcode::LoopAnchor, &Node::opcode) != 0;
 }
 
+#ifdef NDEBUG
+constexpr bool kAlwaysVerifies = false;
+#else
+constexpr bool kAlwaysVerifies = true;
+#endif
+
 void verify(Graph& graph, std::string_view stage) {
-  if (const std::string fault = options.verifyIR ? findFault(graph) : ""; !fault.empty()) {
+  if (const std::string fault = kAlwaysVerifies || options.verifyIR ? findFault(graph) : ""; !fault.empty()) {
     fatal(fmt::format("after {}, {}:\n{}", stage, fault, toString(graph)));
   }
 }
@@ -43,7 +50,13 @@ const CompiledCode* buildAndInstall(const Task& task) {
   const MachineCode code = CodeGenerator(graph, allocation, *description).generate();
   description->seal();
   const CompiledCode* installed = description.get();
-  return installCode(code, std::move(description), [&] { return describe(task); }) == 0 ? nullptr : installed;
+  if (installCode(code, std::move(description), [&] { return describe(task); }) == 0) {
+    return nullptr;
+  }
+  if (options.printAssembly) {
+    print(listAssembly(*installed, code));
+  }
+  return installed;
 }
 
 void count(const Task& task, std::chrono::steady_clock::duration time) {

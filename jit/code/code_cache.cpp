@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 #include <sys/mman.h>
+#include <sys/shm.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -31,19 +33,21 @@ size_t offsetOf(uintptr_t address) {
   return address - kCompiledCodeRange.begin;
 }
 
-// Returns the writable view.
+// Returns the writable view. perf takes a memfd for a library and ignores its map file, so this is System V memory.
 uint8_t* mapCodeTwice() {
   const size_t size = kCompiledCodeRange.size;
   void* executable = pointerAt<void>(kCompiledCodeRange.begin);
-  const int file = memfd_create("shunt-code", MFD_CLOEXEC);
-  if (file >= 0 && ftruncate(file, size) == 0 &&
-      mmap(executable, size, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED_NOREPLACE, file, 0) == executable) {
-    if (void* writable = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0); writable != MAP_FAILED) {
-      close(file);
-      return static_cast<uint8_t*>(writable);
-    }
+  const int segment = shmget(IPC_PRIVATE, size, S_IRWXU | SHM_NORESERVE);
+  const bool isMapped =
+      shmat(segment, executable, 0) == executable && mprotect(executable, size, PROT_READ | PROT_EXEC) == 0;
+  void* writable = isMapped ? shmat(segment, nullptr, 0) : MAP_FAILED;
+  const int error = errno;
+  // It lasts as long as it is attached.
+  shmctl(segment, IPC_RMID, nullptr);
+  if (writable == MAP_FAILED) {
+    fatal(fmt::format("cannot map the code cache ({}); -Xint runs without one", std::strerror(error)));
   }
-  fatal(fmt::format("cannot map the code cache ({}); -Xint runs without one", std::strerror(errno)));
+  return static_cast<uint8_t*>(writable);
 }
 
 struct Piece {

@@ -79,4 +79,8 @@ struct CompiledCode {
   }
 };
 
+// For the options that print what the compiler does.
+std::string describe(const FrameState& state);
+const char* describe(DeoptReason reason);
+
 }  // namespace shunt::jit

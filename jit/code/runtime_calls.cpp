@@ -11,6 +11,7 @@
 #include "runtime/linker/objects.h"
 #include "runtime/linker/resolution.h"
 #include "runtime/linker/throwing.h"
+#include "runtime/support/statistics.h"
 
 namespace shunt::jit {
 namespace {
@@ -155,6 +156,7 @@ void monitorExit(Request call) {
 
 // The call's arguments are in no stack map, so this reaches a safepoint only to throw.
 Slot resolveCall(Request call) {
+  statistics.resolvedCalls.add();
   CallSite& site = call.site();
   Class& receiver = call.a.asObject()->klass();
   const bool needsSelection = site.binding.get() != Binding::Direct || site.requiredInterface != nullptr;

@@ -17,22 +17,11 @@
 namespace shunt::jit {
 namespace {
 
-constexpr auto kReasonTexts = std::to_array<const char*>({
-#define SHUNT_DEOPT_REASON_TEXT(name, tolerance, text) text,
-    SHUNT_DEOPT_REASONS(SHUNT_DEOPT_REASON_TEXT)
-#undef SHUNT_DEOPT_REASON_TEXT
-});
-
-const Instruction& instructionOf(const FrameState& state) {
-  return state.code->instructions[state.instruction];
-}
-
 void report(const CompiledCode& code, const Exit& exit) {
   (exit.reason == DeoptReason::Promotion ? statistics.loopPromotions : statistics.deoptimizations).add();
   if (options.printCompilation) {
-    print(fmt::format("deoptimized {}: {} in {} at {}\n", describe(code.task),
-                      kReasonTexts[static_cast<size_t>(exit.reason)], describe(*exit.blamed->code->method),
-                      instructionOf(*exit.blamed).bci));
+    print(
+        fmt::format("deoptimized {}: {} in {}\n", describe(code.task), describe(exit.reason), describe(*exit.blamed)));
   }
 }
 
@@ -41,7 +30,7 @@ void learnFrom(const CompiledCode& code, const Exit& exit) {
     stressCountdown().restart();
     retireUnderStress(code);
   } else if (exit.reason != DeoptReason::Promotion && !code.hasFailed.exchange(true)) {
-    recordFailedGuess(instructionOf(*exit.blamed), exit.reason);
+    recordFailedGuess(exit.blamed->code->instructions[exit.blamed->instruction], exit.reason);
     retire(code);
   }
 }

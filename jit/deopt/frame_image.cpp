@@ -86,6 +86,10 @@ Object* FrameImage::make(const RemovedObject& removed) {
   const Class& klass = *removed.klass;
   const size_t size = klass.isArray() ? arraySize(sizeOf(klass.elementType), removed.length) : klass.instanceSize;
   Object* object = allocateMemory(thread_, size);
+  if (object == nullptr) {
+    // A failure opens the heap's emergency reserve.
+    object = allocateMemory(thread_, size);
+  }
   if (object != nullptr) {
     object->classWord = klass.classWord();
     if (klass.isArray()) {

@@ -18,6 +18,10 @@ namespace {
 constexpr uint32_t kOptimizingLevel = 4;
 // A thread is stuck in a loop until that is compiled, whereas a method helps only its next call.
 constexpr uint32_t kHeatOfLoop = 4;
+// A loop's code holds the whole rest of its method. Once a method's loops have cost this many bytecode bytes, the next
+// has to be asked for once for each so many bytes more, which keeps compiling in proportion to running.
+constexpr size_t kFreeLoopBytes = 16 * kKiB;
+constexpr size_t kLoopBytesPerRequest = 64;
 constexpr uint64_t kStressFailuresPerRetirement = 16;
 
 // A method or a loop, at one level.
@@ -35,6 +39,8 @@ struct Track {
 // A method or a loop.
 struct Unit {
   std::array<Track, kLevelCount> tracks;
+  size_t loopRequests = 0;  // of a loop, by the interpreter
+  size_t loopBytes = 0;     // of a method
 
   Track& at(Level level) { return tracks[static_cast<size_t>(level)]; }
 
@@ -125,11 +131,27 @@ class Versions final : public Compiler {
 
   Track& trackOf(const Task& task) { return unitOf(task).at(task.level); }
 
+  bool admitLoop(const Task& task) {
+    if (trackOf(task).isCompiling) {
+      return true;
+    }
+    size_t& spent = unitOf({.method = task.method, .loop = std::nullopt}).loopBytes;
+    size_t& requests = unitOf(task).loopRequests;
+    if (spent > kFreeLoopBytes + (requests++ * kLoopBytesPerRequest)) {
+      return false;
+    }
+    spent += task.method->bytecode.size();
+    return true;
+  }
+
   uint32_t compileFirst(Method& method, std::optional<uint32_t> loop) {
     const Task baseline{
         .method = &method, .loop = loop, .isProfiling = mayOptimize(method) && !options.compileEverything};
     Lock lock(mutex_);
     Unit& unit = unitOf(baseline);
+    if (loop && unit.entry() == 0 && !admitLoop(baseline)) {
+      return 0;
+    }
     if (unit.entry() == 0 && options.compileEverything && mayOptimize(method)) {
       request(lock, {.method = &method, .loop = loop, .level = Level::Optimizing});
     }

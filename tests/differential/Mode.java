@@ -24,6 +24,7 @@ record Mode(String name, String options, List<String> evidence) {
             new Mode("baseline", EAGER + " -XX:TieredStopAtLevel=1", List.of(BASELINE, OSR)),
             new Mode("tiered", EAGER + " -XX:+VerifyIR", List.of(BASELINE, OSR, OPTIMIZING, DEOPTIMIZATIONS)),
             new Mode("xcomp", "-Xcomp", List.of(OPTIMIZING)),
+            new Mode("xcomp-baseline", "-Xcomp -XX:TieredStopAtLevel=1", List.of(BASELINE)),
             new Mode("stress-gc", EAGER + " -XX:+StressGC -XX:StressInterval=40",
                     List.of(OPTIMIZING, "young collections")),
             new Mode("stress-deopt", EAGER + " -XX:+StressDeopt -XX:StressInterval=40", List.of(DEOPTIMIZATIONS)));

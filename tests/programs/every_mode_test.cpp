@@ -19,9 +19,11 @@ struct Mode {
   std::vector<std::string> options;
 };
 
-// Methods are compiled after a few calls, so one run sees the interpreter, the JIT and the crossings between them.
-Mode eager(const std::string& name, const std::string& option) {
-  return {name, {"-Xbatch", "-XX:BaselineCallThreshold=4", "-XX:BaselineLoopThreshold=50", option}};
+// Methods are compiled after a few calls, so one run sees every tier and the crossings between them.
+Mode eager(const std::string& name, std::vector<std::string> options) {
+  options.insert(options.end(), {"-Xbatch", "-XX:BaselineCallThreshold=3", "-XX:BaselineLoopThreshold=50",
+                                 "-XX:OptimizeCallThreshold=5", "-XX:OptimizeLoopThreshold=100"});
+  return {name, options};
 }
 
 std::vector<Mode> modes() {
@@ -29,13 +31,17 @@ std::vector<Mode> modes() {
       {"Default", {}},
       {"Interpreted", {"-Xint"}},
       {"Compiled", {"-Xcomp"}},
-      eager("Search", "-XX:Dispatch=search"),
-      eager("Tables", "-XX:Dispatch=tables"),
-      eager("Mono", "-XX:Dispatch=mono"),
-      eager("Poly", "-XX:Dispatch=poly"),
-      eager("Full", "-XX:Dispatch=full"),
+      {"CompiledBaseline", {"-Xcomp", "-XX:TieredStopAtLevel=1"}},
+      eager("Baseline", {"-XX:TieredStopAtLevel=1"}),
+      eager("Search", {"-XX:Dispatch=search"}),
+      eager("Tables", {"-XX:Dispatch=tables"}),
+      eager("Mono", {"-XX:Dispatch=mono"}),
+      eager("Poly", {"-XX:Dispatch=poly"}),
+      eager("Full", {"-XX:Dispatch=full"}),
       {"StressInterpreted", {"-XX:+StressGC", "-Xint"}},
-      eager("StressCompiled", "-XX:+StressGC"),
+      eager("StressCompiled", {"-XX:+StressGC"}),
+      eager("StressDeopt", {"-XX:+StressDeopt", "-XX:StressInterval=7"}),
+      {"CompiledStressDeopt", {"-Xcomp", "-XX:+StressDeopt", "-XX:+StressGC", "-XX:StressInterval=300"}},
   };
 }
 
