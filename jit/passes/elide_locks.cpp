@@ -10,11 +10,13 @@
 namespace shunt::jit {
 namespace {
 
+using NodeSet = std::unordered_set<const Node*>;
+
 bool mayDeoptimize(const Node& node) {
   return node.has(kDeoptimizes) || node.opcode == Opcode::LoopAnchor;
 }
 
-void removeNodes(Graph& graph, const std::unordered_set<const Node*>& nodes) {
+void removeNodes(Graph& graph, const NodeSet& nodes) {
   if (nodes.empty()) {
     return;
   }
@@ -29,78 +31,91 @@ void removeNodes(Graph& graph, const std::unordered_set<const Node*>& nodes) {
   simplifyFlow(graph);
 }
 
-// Follows the stack of MonitorEnter nodes through the graph.
+bool leavesCode(const Node& node) {
+  const bool unwinds = node.has(kThrows) && &node != &node.block->last();
+  return unwinds || node.opcode == Opcode::Return || node.opcode == Opcode::Unwind;
+}
+
+// Follows the stack of MonitorEnter nodes through the graph, as it will be without the nested ones that are not needed.
 class NestedLocks {
  public:
-  explicit NestedLocks(const Graph& graph) : heldAtStart_(graph.blockCount()) {
+  NestedLocks(const Graph& graph, NodeSet& needed) : needed_(needed), heldAtStart_(graph.blockCount()) {
     heldAtStart_[graph.entry->id].emplace();
     for (const Block* block : graph.blocks) {
-      visit(*block);
+      if (const std::optional<Held>& held = heldAtStart_[block->id]) {
+        visit(*block, *held);
+      }
     }
   }
 
   // The locks on objects that are locked already, and their unlocks.
-  std::unordered_set<const Node*> findRedundant() const {
-    std::unordered_set<const Node*> nodes;
-    for (const auto& [enter, exit] : pairs_) {
-      if (isStructured_ && nested_.contains(enter)) {
-        nodes.insert({enter, exit});
-      }
-    }
-    return nodes;
-  }
+  NodeSet redundant() const { return isStructured_ ? redundant_ : NodeSet(); }
 
  private:
   using Held = std::vector<const Node*>;
 
-  void visit(const Block& block) {
-    Held held = heldAtStart_[block.id].value_or(Held());
+  void visit(const Block& block, Held held) {
+    Held heldBeforeLast;
     for (const Node* node : block.nodes) {
-      if (node == &block.last() && block.handler() != nullptr) {
-        arrive(*block.handler(), held);
+      if (node == &block.last()) {
+        heldBeforeLast = held;
       }
       visit(*node, held);
     }
     for (const Block* successor : block.successors) {
       if (successor != block.handler()) {
-        arrive(*successor, held);
+        arrive(block, *successor, held);
+      } else if (!redundant_.contains(&block.last())) {
+        arrive(block, *successor, heldBeforeLast);
       }
     }
   }
 
   void visit(const Node& node, Held& held) {
+    const auto isOfSameObject = [&](const Node* enter) { return enter->inputs[0] == node.inputs[0]; };
+    if (node.opcode == Opcode::MonitorEnter && std::ranges::any_of(held, isOfSameObject) && !needed_.contains(&node)) {
+      redundant_.insert(&node);
+    }
+    if (node.opcode == Opcode::MonitorExit && !held.empty() && redundant_.contains(held.back())) {
+      redundant_.insert(&node);
+    }
+    if (!redundant_.contains(&node) && (mayDeoptimize(node) || leavesCode(node))) {
+      std::ranges::copy_if(held, std::inserter(needed_, needed_.end()),
+                           [&](const Node* enter) { return redundant_.contains(enter); });
+    }
     if (node.opcode == Opcode::MonitorEnter) {
-      if (std::ranges::any_of(held, [&](const Node* outer) { return outer->inputs[0] == node.inputs[0]; })) {
-        nested_.insert(&node);
-      }
       held.push_back(&node);
     } else if (node.opcode == Opcode::MonitorExit && !held.empty()) {
-      isStructured_ &= held.back()->inputs[0] == node.inputs[0];
-      pairs_.emplace_back(held.back(), &node);
+      isStructured_ &= isOfSameObject(held.back());
       held.pop_back();
-    } else if (mayDeoptimize(node) || leavesCode(node)) {
-      for (const Node* enter : held) {
-        nested_.erase(enter);
-      }
     }
   }
 
-  static bool leavesCode(const Node& node) {
-    const bool unwinds = node.has(kThrows) && &node != &node.block->last();
-    return unwinds || node.opcode == Opcode::Return || node.opcode == Opcode::Unwind;
-  }
-
-  void arrive(const Block& block, const Held& held) {
-    std::optional<Held>& expected = heldAtStart_[block.id];
-    isStructured_ &= expected.value_or(held) == held;
+  void arrive(const Block& from, const Block& to, const Held& held) {
+    std::optional<Held>& expected = heldAtStart_[to.id];
+    isStructured_ &= expected ? *expected == held : to.index > from.index;
     expected = held;
   }
 
+  NodeSet& needed_;
+  NodeSet redundant_;
   std::vector<std::optional<Held>> heldAtStart_;
-  std::vector<std::pair<const Node*, const Node*>> pairs_;
-  std::unordered_set<const Node*> nested_;
   bool isStructured_ = true;
 };
+
+// A lock that has to stay keeps its edges to handlers, on which others may turn out to be needed.
+NodeSet findNestedLocks(const Graph& graph) {
+  constexpr uint32_t kMaxRounds = 4;
+  NodeSet needed;
+  for (uint32_t round = 0; round < kMaxRounds; round++) {
+    const size_t neededBefore = needed.size();
+    const NestedLocks locks(graph, needed);
+    if (needed.size() == neededBefore) {
+      return locks.redundant();
+    }
+  }
+  return {};
+}
 
 // The lock that takes the same object again right after this unlock, with only short and quiet code in between.
 const Node* findRelock(const Node& exit) {
@@ -115,8 +130,8 @@ const Node* findRelock(const Node& exit) {
   return isRelock && next - start <= kMaxDistance ? *next : nullptr;
 }
 
-std::unordered_set<const Node*> findAdjacentLocks(const Graph& graph) {
-  std::unordered_set<const Node*> nodes;
+NodeSet findAdjacentLocks(const Graph& graph) {
+  NodeSet nodes;
   for (const Block* block : graph.blocks) {
     for (const Node* node : block->nodes) {
       if (const Node* enter = node->opcode == Opcode::MonitorExit ? findRelock(*node) : nullptr) {
@@ -135,7 +150,7 @@ bool locks(const Block* block) {
 
 void elideLocks(Graph& graph) {
   if (std::ranges::any_of(graph.blocks, locks)) {
-    removeNodes(graph, NestedLocks(graph).findRedundant());
+    removeNodes(graph, findNestedLocks(graph));
     removeNodes(graph, findAdjacentLocks(graph));
   }
 }

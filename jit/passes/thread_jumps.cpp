@@ -173,7 +173,8 @@ void threadJumps(Graph& graph) {
     std::vector<Block*> candidates;
     size_t phis = 0;
     for (Block* block : graph.blocks) {
-      if (canBeSkipped(*block) && (phis += block->phis.size()) <= kMaxPhisRepaired) {
+      if (phis + block->phis.size() <= kMaxPhisRepaired && canBeSkipped(*block)) {
+        phis += block->phis.size();
         candidates.push_back(block);
       }
     }

@@ -261,9 +261,9 @@ Node* EscapeWalk::realize(Position& position, Node* value) {
 
 // What the object refers to comes first, so that no safepoint parts it from its stores.
 Node* EscapeWalk::allocate(Position& position, const ObjectState& object) {
-  std::vector<Node*> values;
-  for (Node* value : object.values) {
-    values.push_back(realize(position, value));
+  std::vector<Node*> values = object.values;
+  for (Node*& value : values) {
+    value = realize(position, value);
   }
   const Blueprint& blueprint = *object.blueprint;
   const Node& model = *blueprint.allocation;
