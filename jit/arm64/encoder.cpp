@@ -111,6 +111,9 @@ void Assembler::Encoder::computeAddress(Register to, Address address) {
 }
 
 a64::Mem Assembler::Encoder::memory(Address address, uint32_t size) {
+  if (!address.base.exists() && address.shift == 0) {
+    std::swap(address.base, address.index);
+  }
   if (!address.base.exists() && !address.index.exists()) {
     return bareMemory(address);
   }

@@ -29,20 +29,21 @@ void registerOutward(JNIEnv* env) {
   ASSERT_EQ(env->RegisterNatives(env->FindClass(kClassName), &native, 1), JNI_OK);
 }
 
-// The first rounds are interpreted, and the last are compiled on both sides of the C function.
+// The first rounds are interpreted, and the last is compiled on both sides of the C function.
 TEST(NativeArguments, ManyOfMixedTypesGoOutAndComeBack) {
-  registerOutward(envOf(harness::bootVm({"-Xbatch", "-XX:BaselineCallThreshold=4"})));
+  registerOutward(envOf(harness::bootVm()));
   const harness::InVm vm;
   Method& roundTrip = vm.method(kClassName, "roundTrip");
-
-  for (int32_t round = 1; round <= 10; round++) {
-    EXPECT_EQ(toModifiedUtf8(vm.call(roundTrip, {round}).asObject()),
+  const Method& back = vm.method(kClassName, "back");
+  bool wasCompiled = false;
+  for (int32_t round = 1; !wasCompiled && round < 1'000'000; round++) {
+    wasCompiled = roundTrip.compiledEntry.get() != 0 && back.compiledEntry.get() != 0;
+    ASSERT_EQ(toModifiedUtf8(vm.call(roundTrip, {round}).asObject()),
               fmt::format("[-1, 0.5, 65534, -1.5, -2, 1.0E300, {0}, 2.5, -9223372036854775808, -0.0, true, 3.5, first, "
                           "4.5, -128, 5.5, 32768, 6.5, -32768, 7.5, -{0}, {0}.25, 1099511627776, 1.4E-45, false, last]",
                           round));
   }
-  EXPECT_NE(roundTrip.compiledEntry.get(), 0);
-  EXPECT_NE(vm.method(kClassName, "back").compiledEntry.get(), 0);
+  EXPECT_TRUE(wasCompiled);
 }
 
 }  // namespace
