@@ -9,6 +9,7 @@
 #include "runtime/jdk/array_copy.h"
 #include "runtime/jdk/clocks.h"
 #include "runtime/jdk/native_methods.h"
+#include "runtime/jdk/strict_math.h"
 #include "runtime/jdk/typed_builtin.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/errors.h"
@@ -53,20 +54,10 @@ double squareRoot(Thread& /*thread*/, double value) {
   return std::sqrt(value);
 }
 
-// libjava's StrictMath functions neither block nor use their JNIEnv, and going through JNI would cost more than they
-// do.
-template <const char* kSymbol>
+template <double (*kFunction)(double)>
 double strictMath(Thread& /*thread*/, double value) {
-  using Function = double (*)(void* env, void* mirror, double value);
-  static const auto function = reinterpret_cast<Function>(findInLibjava(kSymbol));
-  return function(nullptr, nullptr, value);
+  return kFunction(value);
 }
-
-constexpr char kSin[] = "Java_java_lang_StrictMath_sin";
-constexpr char kCos[] = "Java_java_lang_StrictMath_cos";
-constexpr char kTan[] = "Java_java_lang_StrictMath_tan";
-constexpr char kLog[] = "Java_java_lang_StrictMath_log";
-constexpr char kLog10[] = "Java_java_lang_StrictMath_log10";
 
 bool holdsMonitor(Thread& thread, Object* object) {
   if (object == nullptr) {
@@ -140,11 +131,11 @@ constexpr auto kBuiltins = std::to_array<BuiltinEntry>({
     {"java/lang/Double", "doubleToRawLongBits", nullptr, sameBits},
     {"java/lang/Double", "longBitsToDouble", nullptr, sameBits},
     {kStrictMath, "sqrt", nullptr, builtin<squareRoot>},
-    {kStrictMath, "sin", nullptr, builtin<strictMath<kSin>>},
-    {kStrictMath, "cos", nullptr, builtin<strictMath<kCos>>},
-    {kStrictMath, "tan", nullptr, builtin<strictMath<kTan>>},
-    {kStrictMath, "log", nullptr, builtin<strictMath<kLog>>},
-    {kStrictMath, "log10", nullptr, builtin<strictMath<kLog10>>},
+    {kStrictMath, "sin", nullptr, builtin<strictMath<strict::sin>>},
+    {kStrictMath, "cos", nullptr, builtin<strictMath<strict::cos>>},
+    {kStrictMath, "tan", nullptr, builtin<strictMath<strict::tan>>},
+    {kStrictMath, "log", nullptr, builtin<strictMath<strict::log>>},
+    {kStrictMath, "log10", nullptr, builtin<strictMath<strict::log10>>},
     {"java/lang/ref/Reference", "refersTo0", nullptr, builtin<refersTo>},
     {"java/lang/ref/PhantomReference", "refersTo0", nullptr, builtin<refersTo>},
     {kPerf, "registerNatives", nullptr, nothingToDo},
