@@ -36,6 +36,9 @@ Node* Parser::callOptimized(CallSite& site, Values arguments) {
   }
   const TypeProfile* types = hasProfile() ? profile_->findTypes(index_) : nullptr;
   const Profile profile = types == nullptr ? Profile(site) : Profile(site, *types);
+  if (types != nullptr) {
+    profile_->types(index_).age();
+  }
   if (profile.targets.empty() || (profile.targets.size() > 1 && frequency_ < kPolymorphicFrequency)) {
     return callUnguarded(site, arguments);
   }
@@ -68,6 +71,11 @@ Node* Parser::callOptimized(CallSite& site, Values arguments) {
     deoptimize(DeoptReason::UnseenClass);
   } else if (plan.isComplete) {
     emit_.markCold();
+    // Guessing has failed here too often, but a class that comes to stay is still worth another version.
+    if (types != nullptr) {
+      countClass(dispatch.classWord);
+      countTowardsRecompilation();
+    }
   }
   jumpWithResult(dispatch.done, callUnguarded(site, arguments));
   return emit_.enter(dispatch.done);

@@ -226,7 +226,7 @@ void Parser::parseRegisterFinalizer() {
 void Parser::checkCast(Node* object, Class& klass) {
   Join done;
   if (profilesTestsOf(klass)) {
-    emit_.leaveIfNull(object, done, {});
+    leaveTypeTestIfNull(object, done, {});
     object = guessOnlyClass(object);
   }
   const bool isGuard = options.useGuards && mayGuess(DeoptReason::FailedCast);
@@ -257,7 +257,7 @@ void Parser::parseCheckCast() {
 
 Node* Parser::instanceOf(Node* object, Class& klass) {
   Join result;
-  emit_.leaveIfNull(object, result, {emit_.int32(0)});
+  leaveTypeTestIfNull(object, result, {emit_.int32(0)});
   const Fork isInstance = emit_.branchOnType(profilesTestsOf(klass) ? guessOnlyClass(object) : object, klass);
   emit_.enter(isInstance.yes);
   emit_.jump(result, {emit_.int32(1)});

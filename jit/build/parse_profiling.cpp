@@ -76,11 +76,13 @@ void Parser::count(uint32_t MethodProfile::Counts::* counter) {
 
 // The object is not null.
 void Parser::recordClassOf(Node* object) {
-  if (!compilation_.task.isProfiling || object->exactClass != nullptr) {
-    return;
+  if (compilation_.task.isProfiling && object->exactClass == nullptr) {
+    countClass(emit_.classOf(object));
   }
+}
+
+void Parser::countClass(Node* classWord) {
   TypeProfile& types = profile_->types(index_);
-  Node* classWord = emit_.classOf(object);
   const Fork differs = emit_.branch(Relation::NotEqual, classWord, emit_.load(counterAt(types.firstClassWord)));
   Join done;
   emit_.enter(differs.no);

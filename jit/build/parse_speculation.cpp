@@ -157,6 +157,20 @@ void Parser::followSwitch(std::span<Block* const> successors, std::span<const ui
   }
 }
 
+// The test for null counts as the instruction's branch. An intrinsic's test has no instruction of its own.
+void Parser::leaveTypeTestIfNull(Node* object, Join& join, Emitter::Inputs values) {
+  if (instruction().operation == Operation::Invoke) {
+    emit_.leaveIfNull(object, join, values);
+    return;
+  }
+  const Fork isNull = branchByProfile(Relation::Equal, object, emit_.zero(Kind::Reference), false);
+  emit_.enter(isNull.yes);
+  count(&MethodProfile::Counts::taken);
+  emit_.jump(join, values);
+  emit_.enter(isNull.no);
+  count(&MethodProfile::Counts::notTaken);
+}
+
 // A test against a class near the top of the hierarchy is one compare anyway. An intrinsic's test has no site.
 bool Parser::profilesTestsOf(const Class& wanted) const {
   return profile_ != nullptr && options.useTypeTestProfiles && wanted.depth >= Class::kDisplaySize &&

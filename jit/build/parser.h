@@ -165,6 +165,7 @@ class Parser {
   void increment(const uint32_t& counter);
   void count(uint32_t MethodProfile::Counts::* counter);
   void recordClassOf(Node* object);
+  void countClass(Node* classWord);
 
   // Counting down to promotion: parse_tiering.cpp.
   PromotionCounter* makePromotionCounter(std::optional<uint32_t> loop, PromotionCounter* outer, uint32_t runs);
@@ -186,6 +187,7 @@ class Parser {
   bool mayPrune(uint64_t runs, uint64_t chances) const;
   Fork branchByProfile(Relation relation, Node* a, Node* b, bool whenUnordered);
   void followSwitch(std::span<Block* const> successors, std::span<const uint32_t> targets);
+  void leaveTypeTestIfNull(Node* object, Join& join, Emitter::Inputs values);
   bool profilesTestsOf(const Class& wanted) const;
   Node* guessOnlyClass(Node* object);
 

@@ -9,6 +9,7 @@ using Row = TypeProfile::Row;
 
 constexpr size_t kFirstCapacity = 4;
 constexpr size_t kGrowthFactor = 4;
+constexpr uint64_t kAgedTotal = 1000;
 
 std::span<Row> grow(TypeProfile& profile, std::span<const Row> rows) {
   const std::span larger = profile.arena->makeArray<Row>(std::max(kFirstCapacity, rows.size() * kGrowthFactor));
@@ -28,6 +29,21 @@ void noteOrder(TypeProfile& profile, std::span<Row> rows, uint16_t position) {
 }
 
 }  // namespace
+
+void TypeProfile::age() {
+  uint64_t total = unlistedCount;
+  forEachClass([&](const Class& /*klass*/, uint32_t count) { total += count; });
+  if (total <= kAgedTotal) {
+    return;
+  }
+  const auto scale = [&](uint32_t& count) { count = ((uint64_t{count} * kAgedTotal) + total - 1) / total; };
+  scale(firstCount);
+  scale(unlistedCount);
+  scale(surprises);
+  for (Row& row : rows.get() == nullptr ? std::span<Row>() : *rows.get()) {
+    scale(row.count);
+  }
+}
 
 void TypeProfile::record(uint32_t profileAddress, uint32_t classWord) {
   TypeProfile& profile = *pointerAt<TypeProfile>(profileAddress);

@@ -33,6 +33,9 @@ struct TypeProfile {
 
   static void record(uint32_t profileAddress, uint32_t classWord);
 
+  // Scales the counts down, so that what the program does next soon outweighs them. No class is forgotten.
+  void age();
+
   // Visits each class with its count.
   template <typename Visitor>
   void forEachClass(Visitor visit) const {
