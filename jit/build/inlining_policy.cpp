@@ -65,6 +65,10 @@ const char* Parser::judgeByFrequency(const Method& method) const {
   if (!isSmall && size > options.freqInlineSize) {
     return "too large";
   }
+  // A constructor that stays a call makes its object escape, and each of its stores needs the barrier.
+  if (isSmall && method.isConstructor() && frequency_ > 0) {
+    return nullptr;
+  }
   const uint32_t nodes = emit_.graph().nodeCount();
   if (nodes >= kOptimizingNodeBudget) {
     return "the caller is too large";
