@@ -99,10 +99,14 @@ void Graph::addEdge(Block& from, Block& to) {
 }
 
 void Graph::removeEdge(Block& from, Block& to) {
-  const auto index = static_cast<ptrdiff_t>(to.indexOfPredecessor(from));
-  to.predecessors.erase(to.predecessors.begin() + index);
+  // The last edge takes its place, since a handler may have thousands of edges and of phis.
+  const auto removeFrom = [index = to.indexOfPredecessor(from)](auto& list) {
+    list[index] = list.back();
+    list.pop_back();
+  };
+  removeFrom(to.predecessors);
   for (Node* phi : to.phis) {
-    phi->inputs.erase(phi->inputs.begin() + index);
+    removeFrom(phi->inputs);
   }
   from.successors.erase(std::ranges::find(from.successors, &to));
 }
