@@ -24,7 +24,7 @@ harness::Outcome runBaseline(std::vector<std::string> arguments) {
 }
 
 std::string secondVersionOf(std::string_view method) {
-  return fmt::format("jit.Phases::{} [^\n]*version 2", method);
+  return fmt::format("jit.Phases.{} [^\n]*version 2", method);
 }
 
 TEST(Recompilation, FollowsANewReceiverClass) {
@@ -102,7 +102,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(HugeMethod{"Calls", 12'000, "", "", "x = step(x);", ""},
                     HugeMethod{"Branches", 3'500, "", "", "if (x % 3 == 0) sum++; x += {0};", ""},
                     HugeMethod{"Loops", 2'300, "", "", "for (int i = 0; i < 2; i++) x += a[i] + {0};", ""},
-                    HugeMethod{"Cases", 4'800, "", "switch (a[1]) {", "case {0}: x += {0}; break;", "}"},
+                    HugeMethod{"Cases", 4'000, "", "switch (a[1]) {", "case {0}: x += {0}; break;", "}"},
                     HugeMethod{"ThrowsToOneHandler", 7'000, "", "try {", "x += a[x & 1];",
                                "} catch (RuntimeException e) { sum++; }"},
                     HugeMethod{"Handlers", 2'800, "", "",
