@@ -7,7 +7,7 @@
 namespace shunt::jit {
 
 std::string describe(const Method& method) {
-  return fmt::format("{}.{}", method.holder->externalName(), method.name->view());
+  return fmt::format("{}::{}", method.holder->externalName(), method.name->view());
 }
 
 std::string describe(const Task& task) {

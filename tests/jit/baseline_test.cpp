@@ -88,12 +88,12 @@ TEST_P(HugeMethods, CompileAndAgreeWithTheInterpreter) {
   const std::string expected = harness::runShunt({"-Xint", "-cp", folder, "Huge"}).output;
   ASSERT_THAT(expected, HasSubstr("result"));
   const std::string output = runBaseline({"-Xcomp", "-cp", folder, "Huge"}).output;
-  EXPECT_THAT(output, ContainsRegex("compiled Huge.huge \\([4-6][0-9]{4} bytes"));
+  EXPECT_THAT(output, ContainsRegex("compiled Huge::huge \\([4-6][0-9]{4} bytes"));
   // The compiler's lines come between the program's.
   EXPECT_THAT(output, HasSubstr(expected.substr(0, expected.size() - 1)));
 
   const std::string optimized = harness::runShunt({"-Xcomp", "-XX:+PrintCompilation", "-cp", folder, "Huge"}).output;
-  EXPECT_THAT(optimized, ContainsRegex("compiled Huge.huge [^\n]* optimized"));
+  EXPECT_THAT(optimized, ContainsRegex("compiled Huge::huge [^\n]* optimized"));
   EXPECT_THAT(optimized, HasSubstr(expected.substr(0, expected.size() - 1)));
 }
 

@@ -63,7 +63,7 @@ TEST(Deoptimization, HappensForEachReasonAndKeepsTheResults) {
                                                                   {"unreached code", "removedLocks"},
                                                                   {"unreached code", "thrower"},
                                                                   {"unreached code", "recurse"}}) {
-    EXPECT_THAT(outcome.output, HasSubstr(fmt::format("optimized: {} in Deoptimization.{} at", reason, method)));
+    EXPECT_THAT(outcome.output, HasSubstr(fmt::format("optimized: {} in Deoptimization::{} at", reason, method)));
   }
   EXPECT_GE(outcome.statistic("objects restored"), 4);
 }
@@ -72,20 +72,20 @@ TEST(Deoptimization, RetiresSharedCodeOnce) {
   const Outcome outcome = run({"jit.Tiers", "threads"});
   EXPECT_THAT(outcome.output, HasSubstr("result 4"));
   EXPECT_GE(countLines(outcome, "loop at 0 optimized: class hierarchy changed"), 2);
-  EXPECT_EQ(countLines(outcome, "^retired jit.Tiers.awaitSignal .* loop at 0"), 1);
+  EXPECT_EQ(countLines(outcome, "^retired jit.Tiers::awaitSignal .* loop at 0"), 1);
 }
 
 TEST(Deoptimization, LeadsToAVersionWithoutTheFailedGuess) {
   const Outcome outcome = run({"jit.Tiers", "phases"});
   EXPECT_THAT(outcome.output, HasSubstr("result 11000000"));
-  EXPECT_EQ(countLines(outcome, "unreached code in jit.Tiers.pick"), 1);
-  EXPECT_EQ(countLines(outcome, "^compiled jit.Tiers.phases .* optimized version 2"), 1);
+  EXPECT_EQ(countLines(outcome, "unreached code in jit.Tiers::pick"), 1);
+  EXPECT_EQ(countLines(outcome, "^compiled jit.Tiers::phases .* optimized version 2"), 1);
 }
 
 TEST(Deoptimization, ReachesAHandlerWhenTheHeapIsFull) {
   const Outcome outcome = run({"-Xmx16m", "-XX:-UseOnStackReplacement", "jit.Tiers", "fullHeap"});
   EXPECT_THAT(outcome.output, HasSubstr("result -1"));
-  EXPECT_EQ(countLines(outcome, "optimized: unreached code in jit.Tiers.grow"), 1);
+  EXPECT_EQ(countLines(outcome, "optimized: unreached code in jit.Tiers::grow"), 1);
   EXPECT_GE(outcome.statistic("objects restored"), 1);
 }
 
@@ -100,27 +100,27 @@ TEST(StressDeopt, ComesBackToOptimizedCodeWithoutDeepeningTheStack) {
 TEST(Promotion, MovesALongLoop) {
   const Outcome outcome = run({"jit.Tiers", "oneLoop"});
   EXPECT_THAT(outcome.output, HasSubstr("result 1000000"));
-  EXPECT_EQ(countLines(outcome, "move to optimized code in jit.Tiers.oneLoop"), 1);
+  EXPECT_EQ(countLines(outcome, "move to optimized code in jit.Tiers::oneLoop"), 1);
 }
 
 TEST(Promotion, PrefersTheOuterLoop) {
   const Outcome outcome = run({"jit.Tiers", "nestedLoops"});
   EXPECT_THAT(outcome.output, HasSubstr("result 1000000"));
-  EXPECT_EQ(countLines(outcome, "^compiled jit.Tiers.nestedLoops .* optimized"), 1);
-  EXPECT_EQ(countLines(outcome, "move to optimized code in jit.Tiers.nestedLoops at 8"), 1);
+  EXPECT_EQ(countLines(outcome, "^compiled jit.Tiers::nestedLoops .* optimized"), 1);
+  EXPECT_EQ(countLines(outcome, "move to optimized code in jit.Tiers::nestedLoops at 8"), 1);
 }
 
 TEST(Promotion, MovesAnInlinedLoop) {
   const Outcome outcome = run({"jit.Tiers", "inlinedLoop"});
   EXPECT_THAT(outcome.output, HasSubstr("result 1000000"));
-  EXPECT_EQ(countLines(outcome, "inlinedLoop .* move to optimized code in jit.Tiers.count"), 1);
+  EXPECT_EQ(countLines(outcome, "inlinedLoop .* move to optimized code in jit.Tiers::count"), 1);
 }
 
 TEST(Promotion, OptimizesTheWholeMethodAroundShortLoops) {
   const Outcome outcome = run({"jit.Tiers", "busyMethod"});
   EXPECT_THAT(outcome.output, HasSubstr("result 1000000"));
-  EXPECT_EQ(countLines(outcome, "^compiled jit.Tiers.count .*bytes. optimized"), 1);
-  EXPECT_EQ(countLines(outcome, "jit.Tiers.count .* loop at"), 0);
+  EXPECT_EQ(countLines(outcome, "^compiled jit.Tiers::count .*bytes. optimized"), 1);
+  EXPECT_EQ(countLines(outcome, "jit.Tiers::count .* loop at"), 0);
 }
 
 TEST(Promotion, NeedsLevelFour) {
@@ -132,8 +132,8 @@ TEST(Promotion, NeedsLevelFour) {
 
 TEST(PrintAssembly, NamesWhatCallsLeadTo) {
   const std::string output = run({"-XX:+PrintAssembly", "jit.Tiers", "oneLoop"}).output;
-  EXPECT_THAT(output, HasSubstr("; promoteLoop in jit.Tiers.oneLoop"));
-  EXPECT_THAT(output, ContainsRegex("(call|bl) [^\n]*; deoptimize: [a-z ]* in jit.Tiers.oneLoop"));
+  EXPECT_THAT(output, HasSubstr("; promoteLoop in jit.Tiers::oneLoop"));
+  EXPECT_THAT(output, ContainsRegex("(call|bl) [^\n]*; deoptimize: [a-z ]* in jit.Tiers::oneLoop"));
 }
 
 TEST(CodeCache, ReusesTheRoomOfDeadCode) {
