@@ -24,7 +24,7 @@ harness::Outcome runBaseline(std::vector<std::string> arguments) {
 }
 
 std::string secondVersionOf(std::string_view method) {
-  return fmt::format("jit.Phases.{} [^\n]*version 2", method);
+  return fmt::format("jit.Phases::{} [^\n]*version 2", method);
 }
 
 TEST(Recompilation, FollowsANewReceiverClass) {

@@ -46,8 +46,8 @@ TEST(Modes, HotMethodsAreCompiledByDefault) {
 }
 
 TEST(Modes, XcompCompilesEvenAMethodThatRunsOnce) {
-  EXPECT_THAT(run("Hello", {"-Xcomp", "-XX:+PrintCompilation"}).output, HasSubstr("Hello.main"));
-  EXPECT_THAT(run("Hello", {"-Xbatch", "-XX:+PrintCompilation"}).output, Not(HasSubstr("Hello.main")));
+  EXPECT_THAT(run("Hello", {"-Xcomp", "-XX:+PrintCompilation"}).output, HasSubstr("Hello::main"));
+  EXPECT_THAT(run("Hello", {"-Xbatch", "-XX:+PrintCompilation"}).output, Not(HasSubstr("Hello::main")));
 }
 
 TEST(Modes, ALowerThresholdCompilesMore) {
