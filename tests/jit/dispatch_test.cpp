@@ -28,7 +28,7 @@ std::string optimizedGraph(const std::string& shape, const std::string& method, 
 
   std::string graph;
   const std::string& text = outcome.output;
-  const std::string heading = "\njit.Dispatching." + method + " ";
+  const std::string heading = "\njit.Dispatching::" + method + " ";
   for (size_t start = text.find(heading); start != std::string::npos; start = text.find(heading, start + 1)) {
     if (text.substr(start, text.find('\n', start + 1) - start).ends_with("optimized")) {
       graph = text.substr(start, text.find("\ncompiled ", start) - start);
