@@ -28,6 +28,7 @@ namespace shunt {
   X(elidedLocks, "locks elided")                           \
   X(initializingStores, "card marks omitted")              \
   X(cacheStubs, "inline cache stubs")                      \
+  X(resolvedCalls, "calls resolved for compiled code")     \
   X(cacheMisses, "inline cache misses")                    \
   X(searchesByName, "method searches by name")             \
   X(youngCollections, "young collections")                 \
