@@ -46,7 +46,7 @@ size_t freeBytes() {
 
 // Copying a large object costs much, and it would crowd eden.
 bool isLarge(size_t size) {
-  return size > sizing.edenSize() / 2;
+  return size > std::max(sizing.edenSize() / 2, kLargestYoungObject);
 }
 
 uintptr_t allocateOld(size_t size) {

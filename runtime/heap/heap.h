@@ -18,6 +18,9 @@ constexpr size_t arraySize(uint32_t elementSize, uint32_t length) {
   return alignUp(arrayDataOffset(elementSize) + (size_t{length} * elementSize), kObjectAlignment);
 }
 
+// An object of up to this size is always young from birth.
+inline constexpr size_t kLargestYoungObject = kMiB;
+
 size_t sizeOfObject(Object* object);
 
 // Zeroed memory from the thread's buffer, or null. Never reaches a safepoint.
