@@ -26,7 +26,7 @@ void moveElements(Ref source, int32_t sourceIndex, Ref target, int32_t targetInd
   if constexpr (std::is_same_v<T, Ref>) {
     copyReferences(to, from, count);
   } else {
-    std::memmove(to, from, count * sizeof(T));
+    copyPrimitives(to, from, count * sizeof(T));
   }
 }
 

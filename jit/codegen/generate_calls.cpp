@@ -85,6 +85,7 @@ void CodeGenerator::generateCountdown(const Node& node) {
 
 void CodeGenerator::generateRuntimeCall(const Node& node) {
   std::vector<Source> arguments;
+  arguments.reserve(node.inputs.size());
   for (size_t i = 0; i < node.inputs.size(); i++) {
     arguments.push_back(source(node, i));
   }

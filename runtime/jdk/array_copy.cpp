@@ -117,8 +117,8 @@ void copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* targ
 
   const auto count = static_cast<size_t>(length);
   if (type != BasicType::Reference) {
-    std::memmove(elementAddress(target, targetIndex, type), elementAddress(source, sourceIndex, type),
-                 count << sizeShiftOf(type));
+    copyPrimitives(elementAddress(target, targetIndex, type), elementAddress(source, sourceIndex, type),
+                   count << sizeShiftOf(type));
     return;
   }
   Ref* from = asArray(source)->elements<Ref>().data() + sourceIndex;

@@ -71,10 +71,10 @@ TEST(OptimizedDispatch, BindsAMethodThatNoClassOverrides) {
   EXPECT_THAT(optimizedGraph("hierarchy", "hierarchy", "-XX:-UseHierarchyAnalysis"), Not(HasSubstr("GuardHierarchy")));
 }
 
-// Only another caller passes a Masked, and so seldom that it is not worth inlining.
+// Only another caller passes a Masked, which is the one class that needs an And.
 TEST(OptimizedDispatch, JudgesASharedHelperByItsCaller) {
-  EXPECT_THAT(optimizedGraph("shared", "shared"), Not(HasSubstr("Masked")));
-  EXPECT_THAT(optimizedGraph("shared", "shared", "-XX:-UseCallerProfiles"), HasSubstr("Masked"));
+  EXPECT_THAT(optimizedGraph("shared", "shared"), Not(HasSubstr("= And")));
+  EXPECT_THAT(optimizedGraph("shared", "shared", "-XX:-UseCallerProfiles"), HasSubstr("= And"));
 }
 
 TEST(OptimizedDispatch, FoldsAConstantMethodHandleAway) {
