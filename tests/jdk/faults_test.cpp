@@ -34,8 +34,8 @@ TEST(Faults, ACrashShowsTheJavaStack) {
   EXPECT_EQ(outcome.status, 128 + SIGSEGV);
 }
 
+// The child is forked, not started afresh, since an emulated test cannot execute itself.
 TEST(Faults, SoDoesAFatalError) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto failInNativeMethod = [] {
     const harness::InVm vm;
     const SegmentScope segment(vm.thread(), Tier::Native,

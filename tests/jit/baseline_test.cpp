@@ -82,7 +82,7 @@ TEST_P(HugeMethods, CompileAndAgreeWithTheInterpreter) {
   const std::string folder = fmt::format("{}/tests/huge/{}", SHUNT_BUILD_DIR, GetParam().name);
   std::filesystem::create_directories(folder);
   std::ofstream(folder + "/Huge.java") << sourceOf(GetParam());
-  const harness::Outcome javac = harness::runCommand({SHUNT_HOST_JDK "/bin/javac", folder + "/Huge.java"});
+  const harness::Outcome javac = harness::runCommand({"javac", "--release", "17", folder + "/Huge.java"});
   ASSERT_EQ(javac.status, 0) << javac.errors;
 
   const std::string expected = harness::runShunt({"-Xint", "-cp", folder, "Huge"}).output;
