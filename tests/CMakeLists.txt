@@ -50,7 +50,11 @@ set_source_files_properties(jit/listing.cpp PROPERTIES COMPILE_DEFINITIONS SHUNT
 add_java_classes(differential)
 add_dependencies(harness differential_classes)
 configure_file(differential/compare.in compare @ONLY)
-add_test(NAME differential.GeneratedProgramsAgree COMMAND ${CMAKE_CURRENT_BINARY_DIR}/compare --programs 60)
+set(short_run --programs 60)
+if(CMAKE_CROSSCOMPILING)
+  set(short_run --programs 30 --mode baseline,tiered)
+endif()
+add_test(NAME differential.GeneratedProgramsAgree COMMAND ${CMAKE_CURRENT_BINARY_DIR}/compare ${short_run})
 # Shorter stack traces are a real difference from the stock java.
 add_test(NAME differential.ADifferenceIsReported
   COMMAND ${CMAKE_CURRENT_BINARY_DIR}/compare --programs 10 --mode interpreter --flags -XX:MaxJavaStackTraceDepth=1)

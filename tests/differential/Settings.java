@@ -2,6 +2,7 @@ package differential;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The command line. */
 final class Settings {
@@ -42,7 +43,7 @@ final class Settings {
         switch (option) {
             case "--programs" -> programs = Integer.parseInt(value);
             case "--seed" -> seed = Long.parseLong(value);
-            case "--mode" -> modes = List.of(Mode.named(value));
+            case "--mode" -> modes = Stream.of(value.split(",")).map(Mode::named).toList();
             case "--flags" -> flags = value;
             default -> throw new IllegalArgumentException(option + " is unknown");
         }
