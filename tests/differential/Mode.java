@@ -8,8 +8,11 @@ import java.util.List;
  * @param evidence rows of -XX:+PrintStatistics that must grow with the programs, or the mode tests nothing
  */
 record Mode(String name, String options, List<String> evidence) {
-    /** The oracle. HotSpot's compilers drop some messages and stack traces, so it interprets. */
-    static final Mode STOCK = new Mode("stock", "-Xint -XX:+UseSerialGC", List.of());
+    /**
+     * The oracle. HotSpot's compilers drop some messages and stack traces, so it interprets. Its fused load from a char
+     * array drops the message about a null array, so it does not fuse.
+     */
+    static final Mode STOCK = new Mode("stock", "-Xint -XX:+UseSerialGC -XX:-RewriteFrequentPairs", List.of());
 
     /** Thresholds that a program crosses well before the middle of its rounds. */
     private static final String EAGER = "-Xbatch -XX:BaselineCallThreshold=4 -XX:BaselineLoopThreshold=30"

@@ -10,7 +10,7 @@ final class Settings {
             Usage: scripts/differential [OPTION...]
               --programs N   how many programs to compare (200)
               --seed S       the first program's seed; the others follow it (1)
-              --mode NAME    run only this one of Shunt's modes
+              --mode NAMES   run only these of Shunt's modes, with commas between
               --flags FLAGS  further options for Shunt
               --reduce       shrink each program that fails
             """;
