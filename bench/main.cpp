@@ -98,11 +98,13 @@ std::vector<Race> allRaces() {
   for (const TierChoice& tier : tiers) {
     addInvokeRaces(races, tier);
   }
+  // While HotSpot's heap still grows, a pattern that allocates times the kernel's page faults.
+  const Words settledHeap{"-Xmx256m", "-DwarmUpMillis=1200"};
   for (const char* pattern : kPatterns) {
     races.push_back({.name = fmt::format("pattern/{}", pattern),
                      .program = {"PatternKernel", pattern},
-                     .shuntOptions = optimizedTier.options,
-                     .hotSpotOptions = optimizedTier.options});
+                     .shuntOptions = settledHeap,
+                     .hotSpotOptions = settledHeap});
   }
   return races;
 }
