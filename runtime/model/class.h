@@ -91,6 +91,7 @@ struct Class {
   Published<ClassState> state;
   AccessFlags access;
   bool isHidden = false;
+  bool needsVerification = false;
   uint32_t id = 0;               // dense
   const Symbol* name = nullptr;  // "java/lang/String", "[I", "int"; hidden: "p/C+0x...", shown as "p.C/0x..."
   Loader* loader = nullptr;

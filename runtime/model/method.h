@@ -75,9 +75,11 @@ struct Method {
   bool dontInline : 1 = false;
   bool keepsOwnFrame : 1 = false;  // the VM reads its references, so it is not inlined and inlines nothing
 
+  Published<bool> isTypeChecked;  // against its stack map
   uint16_t maxStack = 0;
   uint16_t maxLocals = 0;
   std::span<const uint8_t> bytecode;
+  std::span<const uint8_t> stackMapTable;  // kept only if the class needs verification
   std::span<const BytecodeHandler> handlers;
   std::span<const LineNumber> lineNumbers;
   std::span<const LocalVariable> localVariables;

@@ -145,6 +145,12 @@ class CommandLineParser {
       mode_ = Mode::Mixed;
     } else if (argument == "-Xbatch") {
       tableSettings_.emplace_back("-BackgroundCompilation");
+    } else if (argument == "-Xverify:all" || argument == "-Xverify") {
+      tableSettings_.insert(tableSettings_.end(), {"+BytecodeVerificationLocal", "+BytecodeVerificationRemote"});
+    } else if (argument == "-Xverify:remote") {
+      tableSettings_.insert(tableSettings_.end(), {"-BytecodeVerificationLocal", "+BytecodeVerificationRemote"});
+    } else if (argument == "-Xverify:none" || argument == "-noverify") {
+      tableSettings_.insert(tableSettings_.end(), {"-BytecodeVerificationLocal", "-BytecodeVerificationRemote"});
     } else if (argument == "-verbose:gc") {
       line_.options.verboseGC = true;
     } else if (argument == "-verbose:class" || argument == "-verbose") {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace shunt {
 
@@ -9,6 +10,7 @@ enum class DispatchPolicy : uint8_t { Search, Tables, Mono, Poly, Full };
 enum class ItableSearch : uint8_t { Linear, Binary };
 
 // One row for each -XX: option: type, field, name, default, least and greatest value, help.
+// The text of a std::string_view row lives as long as the process, and a zero byte follows it.
 // -XX:Dispatch is a preset for the five rows after it; naming one of those overrides the preset.
 // clang-format off
 #define SHUNT_OPTIONS(X) \
@@ -66,6 +68,8 @@ enum class ItableSearch : uint8_t { Linear, Binary };
   X(bool, rotateLoops, "RotateLoops", true, 0, 1, "place a loop's test after its body") \
   X(uint32_t, recompileThreshold, "RecompileThreshold", 500, 1, 1'000'000, "runs of an unforeseen path before its method is compiled again") \
   X(uint32_t, codeCacheKiB, "CodeCacheKiB", 131'072, 64, 131'072, "room for compiled code; when it is full, methods stay interpreted") \
+  X(bool, bytecodeVerificationRemote, "BytecodeVerificationRemote", true, 0, 1, "verify all classes but the JDK's own") \
+  X(bool, bytecodeVerificationLocal, "BytecodeVerificationLocal", false, 0, 1, "verify the JDK's own classes") \
   X(bool, verifyIR, "VerifyIR", false, 0, 1, "check the compiler's graph after every pass") \
   X(bool, printIR, "PrintIR", false, 0, 1, "print the final graph of each compiled method") \
   X(bool, writePerfMap, "WritePerfMap", false, 0, 1, "name compiled code in /tmp/perf-PID.map, for perf") \
@@ -74,6 +78,17 @@ enum class ItableSearch : uint8_t { Linear, Binary };
   X(bool, printFlagsFinal, "PrintFlagsFinal", false, 0, 1, "print these options and their values at start") \
   X(bool, stressGC, "StressGC", false, 0, 1, "after boot, collect at every Nth chance and poison what is vacated") \
   X(uint32_t, stressInterval, "StressInterval", 1000, 1, 1'000'000'000, "the N of the stress options") \
+  X(bool, useContainerSupport, "UseContainerSupport", true, 0, 1, "keep to the memory and processor limits of the control group") \
+  X(int32_t, activeProcessorCount, "ActiveProcessorCount", -1, -1, 65'536, "processors that the program is told of; below 1, those available") \
+  X(double, maxRamPercentage, "MaxRAMPercentage", 25, 0, 100, "largest heap as a share of memory, without -Xmx") \
+  X(double, minRamPercentage, "MinRAMPercentage", 50, 0, 100, "the same if that share of memory is under 125 MiB") \
+  X(double, initialRamPercentage, "InitialRAMPercentage", 0, 0, 100, "first heap as a share of memory, without -Xms") \
+  X(bool, disableExplicitGC, "DisableExplicitGC", false, 0, 1, "make System.gc do nothing") \
+  X(bool, exitOnOutOfMemoryError, "ExitOnOutOfMemoryError", false, 0, 1, "exit with status 3 when memory first runs out") \
+  X(bool, crashOnOutOfMemoryError, "CrashOnOutOfMemoryError", false, 0, 1, "abort when memory first runs out") \
+  X(std::string_view, onOutOfMemoryError, "OnOutOfMemoryError", "", 0, 0, "shell command for when memory first runs out; %p is the process id") \
+  X(bool, reduceSignalUsage, "ReduceSignalUsage", false, 0, 1, "leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone, as -Xrs does") \
+  X(bool, printCommandLineFlags, "PrintCommandLineFlags", false, 0, 1, "print the options that differ from their defaults at start") \
   X(bool, showCodeDetailsInExceptionMessages, "ShowCodeDetailsInExceptionMessages", true, 0, 1, "say what was null") \
   X(uint32_t, maxJavaStackTraceDepth, "MaxJavaStackTraceDepth", 1024, 0, 1'000'000'000, "frames in a stack trace; 0 is all")
 // clang-format on
@@ -89,6 +104,9 @@ struct Options {
   bool enablePreview = false;      // --enable-preview
   size_t initialHeapSize = 0;      // -Xms; 0 lets the heap choose
   size_t maxHeapSize = 0;          // -Xmx; 0 lets the heap choose
+  size_t machineMemory = 0;        // -XX:MaxRAM; 0 asks the machine
+  size_t maxMetaspaceSize = 0;     // -XX:MaxMetaspaceSize; 0 is no limit of the user's
+  bool asksForHeapDump = false;    // -XX:+HeapDumpOnOutOfMemoryError
   size_t stackSize = 1 << 20;      // -Xss
 };
 

@@ -8,6 +8,8 @@ namespace shunt {
 // One row for each counter of -XX:+PrintStatistics. Only slow paths count.
 #define SHUNT_COUNTERS(X)                                  \
   X(classesLoaded, "classes loaded")                       \
+  X(classesVerified, "classes verified")                   \
+  X(verifyMicroseconds, "microseconds verifying")          \
   X(methodsTranslated, "methods translated")               \
   X(baselineCompilations, "baseline compilations")         \
   X(optimizingCompilations, "optimizing compilations")     \
