@@ -78,10 +78,8 @@ target_compile_definitions(project_paths INTERFACE
   SHUNT_JDK="${SHUNT_JDK}"
   SHUNT_HOST_JDK="${HOST_JDK}")
 
+add_subdirectory(tools/lab)
+
 enable_testing()
 add_subdirectory(tests)
-
-file(GLOB bench_list CONFIGURE_DEPENDS bench/CMakeLists.txt)
-if(bench_list)
-  add_subdirectory(bench)
-endif()
+add_subdirectory(bench)

@@ -23,7 +23,7 @@ add_java_classes(programs)
 
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 add_library(harness STATIC ${harness_sources})
-target_link_libraries(harness PUBLIC project_paths PRIVATE GTest::gmock)
+target_link_libraries(harness PUBLIC project_paths PRIVATE GTest::gmock lab_process)
 target_precompile_headers(harness REUSE_FROM test_headers)
 target_compile_definitions(harness PUBLIC
   SHUNT_TEST_CLASSES="${CMAKE_CURRENT_BINARY_DIR}/java"
@@ -43,6 +43,10 @@ foreach(component ${components})
   add_dependencies(${component}_tests shunt)
   gtest_discover_tests(${component}_tests TEST_PREFIX ${component}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endforeach()
+
+target_link_libraries(lab_tests PRIVATE lab)
+target_compile_definitions(lab_tests PRIVATE SHUNT_EMULATOR="${CMAKE_CROSSCOMPILING_EMULATOR}")
+add_dependencies(lab_tests shunt-lab)
 
 find_program(OBJDUMP NAMES ${CMAKE_SYSTEM_PROCESSOR}-linux-gnu-objdump objdump REQUIRED)
 set_source_files_properties(jit/listing.cpp PROPERTIES COMPILE_DEFINITIONS SHUNT_OBJDUMP="${OBJDUMP}")

@@ -1,0 +1,80 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <csignal>
+#include <thread>
+
+#include "tests/lab/lab_harness.h"
+#include "tools/lab/common/html.h"
+#include "tools/lab/common/java_program.h"
+#include "tools/lab/common/process.h"
+#include "tools/lab/common/table.h"
+
+namespace shunt::lab {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+TEST(Process, KeepsTheStreamsAndTheStatus) {
+  const ProcessResult result =
+      runProcess({"sh", "-c", "echo \"$HOME $1\"; echo b >&2; exit 3", "sh", "$x; y"}, {.environment = {"HOME=here"}});
+  EXPECT_EQ(result.output, "here $x; y\n");
+  EXPECT_EQ(result.errors, "b\n");
+  EXPECT_EQ(result.describeEnding(), "exited with status 3");
+}
+
+TEST(Process, NamesASignalAndAMissingProgram) {
+  EXPECT_EQ(runProcess({"sh", "-c", "kill -KILL $$"}).status, 128 + SIGKILL);
+  EXPECT_THAT([] { runProcess({"/no/such/program"}); },
+              ThrowsMessage<std::system_error>(HasSubstr("/no/such/program")));
+}
+
+TEST(Process, ATimeoutKillsTheWholeGroup) {
+  const TemporaryFolder folder;
+  const ProcessResult result =
+      runProcess({"sh", "-c", "(sleep 0.6; touch \"$0\") & sleep 100", folder / "survived"}, {.timeout = Seconds(0.1)});
+  EXPECT_EQ(result.ending, Ending::TimedOut);
+  std::this_thread::sleep_for(Seconds(0.8));
+  EXPECT_FALSE(exists(folder / "survived"));
+}
+
+TEST(JavaProgram, TellsOptionsFromTheProgramAndItsArguments) {
+  const JavaProgram program =
+      JavaProgram::parse({"-Xmx1g", "--add-opens", "a/b=c", "-cp", "lib", "-p", "mods", "p.Main", "-cp", "@x"});
+  EXPECT_THAT(program.words({"-Xint"}), ElementsAre("-Xmx1g", "--add-opens=a/b=c", "--module-path=mods", "-Xint", "-cp",
+                                                    "lib", "p.Main", "-cp", "@x"));
+  EXPECT_THAT(JavaProgram::parse({"-jar", "-ea", "a.jar", "b"}).words(), ElementsAre("-ea", "-jar", "a.jar", "b"));
+  EXPECT_THAT(JavaProgram::parse({"--module=m/p.Main"}).words(), ElementsAre("-m", "m/p.Main"));
+  EXPECT_EQ(JavaProgram::parse({"--source", "17", "script"}).kind, JavaProgram::Kind::Source);
+  EXPECT_THAT([] { JavaProgram::parse({"-ea"}); }, ThrowsMessage<std::runtime_error>(HasSubstr("lacks a program")));
+}
+
+TEST(JavaProgram, ExpandsArgumentFiles) {
+  const TemporaryFolder folder;
+  writeFile(folder / "options", "# a comment\r\n-cp \"a b\\\r\n   :c\"\r\n\r\n-Dx='1\\t2' Main one\r\n");
+  EXPECT_THAT(JavaProgram::parse({"@" + (folder / "options").string(), "two"}).words(),
+              ElementsAre("-Dx=1\t2", "-cp", "a b:c", "Main", "one", "two"));
+}
+
+TEST(Table, AlignsCharactersAndKeepsTextText) {
+  const Table table{.columns = {{"name"}, {"n", Align::Right}}, .rows = {{"é\x1b", "10"}, {"<b>"}}};
+  EXPECT_EQ(table.toText(), "name   n\né?    10\n<b>\n");
+  EXPECT_THAT(table.toHtml(), HasSubstr("<td>&#60;b&#62;</td>"));
+}
+
+TEST(Html, ATemplatesValuesAreNotTemplates) {
+  EXPECT_EQ(fillTemplate("<p>{{a}}{{b}}</p>", {{"a", "{{b}}"}, {"b", "x"}}), "<p>{{b}}x</p>");
+}
+
+TEST(Browser, RunsScriptsAndReportsTheirErrors) {
+  SKIP_UNDER_EMULATION();
+  const TemporaryFolder folder;
+  writeFile(folder / "page.html", "<script>missing(6 * 7)</script>");
+  EXPECT_THAT([&] { harness::loadInBrowser(folder / "page.html"); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("missing is not defined")));
+}
+
+}  // namespace
+}  // namespace shunt::lab
