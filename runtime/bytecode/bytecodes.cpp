@@ -387,6 +387,11 @@ Bytecode decodeBytecode(std::span<const uint8_t> code, uint32_t bci) {
   return bytecode;
 }
 
+std::string_view mnemonicAt(std::span<const uint8_t> code, uint32_t bci) {
+  Reader reader(code, bci);
+  return readOpcode(reader).name;
+}
+
 void forEachCase(std::span<const uint8_t> code, const Bytecode& bytecode, FunctionRef<void(SwitchCase)> visit) {
   Reader reader(code, bytecode.bci);
   const Row& row = readOpcode(reader);

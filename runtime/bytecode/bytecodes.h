@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "runtime/bytecode/register_code.h"
 #include "runtime/support/function_ref.h"
@@ -77,6 +78,9 @@ struct Bytecode {
 
 // Throws MalformedBytecode. It checks neither targets nor indices.
 Bytecode decodeBytecode(std::span<const uint8_t> code, uint32_t bci);
+
+// "iload_1"; of a wide instruction, "wide". Throws MalformedBytecode.
+std::string_view mnemonicAt(std::span<const uint8_t> code, uint32_t bci);
 
 // The cases of a switch, in ascending order; their targets are bcis.
 void forEachCase(std::span<const uint8_t> code, const Bytecode& bytecode, FunctionRef<void(SwitchCase)> visit);
