@@ -1,5 +1,6 @@
 #include "interp/exceptions.h"
 
+#include "runtime/bytecode/observer.h"
 #include "runtime/linker/throwing.h"
 
 namespace shunt::interp {
@@ -16,7 +17,7 @@ StepHandler unwind(State& state, Progress progress) {
   for (; state.step != sharedStep(SharedStep::Entry); popFrame(state), progress = Progress::InsideCall) {
     const Origin& origin = originOf(state.step);
     const RegisterCode& code = origin.code();
-    if (code.handlers.empty()) {
+    if (code.handlers.empty() && bytecodeObserver == nullptr) {
       continue;
     }
     savePosition(state, progress);
@@ -26,6 +27,9 @@ StepHandler unwind(State& state, Progress progress) {
     if (const Handler* handler = findHandler(thread, code, origin.index)) {
       state.frame[code.exceptionSlot] = Slot::of(takeException(thread));
       return goTo(state, origin.body().handlerSteps[handler - code.handlers.data()]);
+    }
+    if (bytecodeObserver != nullptr) [[unlikely]] {
+      bytecodeObserver->beforeUnwinding(thread, state.frame);
     }
   }
   state.last = 0;

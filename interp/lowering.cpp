@@ -8,8 +8,10 @@
 #include "interp/arrays.h"
 #include "interp/calls.h"
 #include "interp/control.h"
+#include "interp/counting.h"
 #include "interp/fusion.h"
 #include "interp/objects.h"
+#include "interp/observing.h"
 #include "interp/quickening.h"
 #include "interp/tiering.h"
 
@@ -166,7 +168,18 @@ class Lowering {
 
   bool startsWithConstant(const Instruction& instruction) const { return code_.operandsOf(instruction)[0].isConstant; }
 
+  void appendCountOfTypeTest(const Instruction& test) {
+    Draft& draft = append();
+    draft.step.immediate = {sitelog::probeFor({.code = code_, .instruction = test, .route = sitelog::Route::TypeTest})};
+    draft.handler = handlerOf<countTypeTest>;
+  }
+
   void lowerInstruction(const Instruction& instruction) {
+    const bool isTypeTest =
+        instruction.operation == Operation::CheckCast || instruction.operation == Operation::InstanceOf;
+    if (isTypeTest && sitelog::isOn) {
+      appendCountOfTypeTest(instruction);
+    }
     switch (instruction.operation) {
       case Operation::Branch:
         return lowerBranch(instruction, testOf(instruction), instruction.detail, edgeTo(instruction.detail));
@@ -178,6 +191,9 @@ class Lowering {
         return lowerInvoke(instruction);
       case Operation::Throw:
         append().handler = slowPath<throwOperand>;
+        return;
+      case Operation::Observe:
+        append().handler = observationHandler();
         return;
       case Operation::NewMultiArray:
         append().handler = slowPath<linkAndQuicken>;

@@ -37,6 +37,7 @@ DeoptReason reasonFor(RuntimeFunction thrower) {
 void buildGraph(Graph& graph, const Task& task) {
   Compilation compilation(graph, task);
   Parser(compilation, registerCodeOf(*task.method), nullptr).parseRoot();
+  graph.position = {};
   graph.sortBlocks();
   graph.applyReplacements();
 }
@@ -98,6 +99,7 @@ void Parser::parseFromEntry() {
 void Parser::parseRegion(uint32_t region) {
   region_ = &flow_[region];
   index_ = region_->start;
+  emit_.graph().position = position();
   const Join& join = entries_[region].join;
   emit_.enter(join);
   for (size_t i = 0; i < join.values.size(); i++) {
@@ -122,7 +124,9 @@ void Parser::parseRegion(uint32_t region) {
   }
   countIterationTowardsPromotion();
   for (; index_ < region_->end && emit_.isReachable(); index_++) {
+    emit_.graph().position = position();
     parseInstruction();
+    isCountedEarly_ = false;
   }
   jumpTo(region_->end);
 }
@@ -421,6 +425,8 @@ void Parser::parseInstruction() {
       return parseLinkedTarget();
     case Operation::Invoke:
       return parseInvoke();
+    case Operation::Observe:
+      fatal("an observed method is only ever interpreted");
   }
 }
 

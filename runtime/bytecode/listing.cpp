@@ -50,6 +50,8 @@ std::string describeConstant(const RegisterCode& code, uint32_t index) {
 // What follows the operands.
 std::string describeDetail(const RegisterCode& code, const Instruction& instruction) {
   switch (instruction.operation) {
+    case Operation::Observe:
+      return "";
     case Operation::Compare:
       return instruction.whenUnordered ? " unordered is greater" : "";
     case Operation::Branch:

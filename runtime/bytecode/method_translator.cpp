@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/bytecode/observer.h"
 #include "runtime/bytecode/translator.h"
 #include "runtime/model/descriptor.h"
 
@@ -12,7 +13,11 @@ MethodTranslator::MethodTranslator(const Method& method, Joining joining, CodeBu
       constants_(method.holder->constants),
       builder_(builder),
       stack_(method, builder),
-      flow_(method, joining, builder, stack_) {}
+      flow_(method, joining, builder, stack_) {
+  if (bytecodeObserver != nullptr && bytecodeObserver->observes(method)) {
+    observedLocals_.emplace(method);
+  }
+}
 
 std::optional<RegisterCode> MethodTranslator::translate() {
   enterMethod();
@@ -41,6 +46,9 @@ void MethodTranslator::translateBlock(uint32_t bci) {
     bci_ = bci;
     builder_.setBci(bci);
     flow_.spend(kEffortOfBytecode);
+    if (observedLocals_) {
+      emitObservation();
+    }
     translateBytecode(bytecode);
     if (!bytecode.fallsThrough() || bytecode.form == Form::Jsr) {
       return;
@@ -48,6 +56,19 @@ void MethodTranslator::translateBlock(uint32_t bci) {
     bci = bytecode.next;
   } while (!flow_.startsBlock(bci));
   continueAt(bci);
+}
+
+void MethodTranslator::emitObservation() {
+  const Operand unset = builder_.constant(Slot::of(0), Kind::Void);
+  emit(Operation::Observe, BasicType::Void, {}, stack_.values().size());
+  for (const StackValue& value : stack_.values()) {
+    builder_.addOperand(value.operand);
+  }
+  const std::span<const Kind> locals = observedLocals_->before(bci_);
+  for (uint32_t local = 0; local < locals.size(); local++) {
+    builder_.addOperand(locals[local] == Kind::Void ? unset : slotOperand(stack_.slotOfLocal(local), locals[local]));
+  }
+  builder_.sealResults();
 }
 
 void MethodTranslator::translateBytecode(const Bytecode& bytecode) {

@@ -4,6 +4,7 @@
 
 #include "runtime/bytecode/bytecodes.h"
 #include "runtime/bytecode/control_flow.h"
+#include "runtime/bytecode/local_kinds.h"
 
 namespace shunt {
 
@@ -18,6 +19,7 @@ class MethodTranslator {
  private:
   void translateBlock(uint32_t bci);
   void translateBytecode(const Bytecode& bytecode);
+  void emitObservation();
   // Also attaches the handlers that cover the instruction.
   Instruction& emit(Operation operation, BasicType type, std::initializer_list<Operand> operands = {},
                     uint32_t detail = 0);
@@ -64,6 +66,7 @@ class MethodTranslator {
   OperandStack stack_;
   ControlFlow flow_;
   uint32_t bci_ = 0;
+  std::optional<LocalKinds> observedLocals_;  // of an observed method
   // Of a synchronized method.
   std::optional<Operand> lock_;
   std::optional<BlockId> unlockBlock_;

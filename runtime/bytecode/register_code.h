@@ -56,6 +56,7 @@ namespace shunt {
   X(MonitorExit, true)        /* a */ \
   X(LoadAppendix, true)       /* result = the last argument of the Dynamic Invoke that is next; links to a cell */ \
   X(FindLinkedTarget, true)   /* result = findLinkedTarget(a, b), a Method's address as an int */ \
+  X(Observe, false)           /* shows an observer the `detail` values of the bytecode's stack, then its locals */ \
   X(Invoke, true)             /* result = site(operands), of `type`; Computed has the target as an extra last operand */
 // clang-format on
 

@@ -45,7 +45,7 @@ void MethodTranslator::enterMethod() {
 
 // A jump to a return is that return, which spares `return a < b` a move and a jump.
 void MethodTranslator::continueAt(uint32_t bci) {
-  if (bci < method_.bytecode.size()) {
+  if (bci < method_.bytecode.size() && !observedLocals_) {
     const Bytecode target = decodeBytecode(method_.bytecode, bci);
     if (target.form == Form::Return) {
       returnFromMethod(target.type);

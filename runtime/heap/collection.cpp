@@ -11,10 +11,13 @@
 #include "runtime/heap/generations.h"
 #include "runtime/heap/heap.h"
 #include "runtime/heap/monitor_table.h"
+#include "runtime/heap/pools.h"
 #include "runtime/heap/sizing.h"
 #include "runtime/support/lazy_memory.h"
+#include "runtime/support/machine.h"
 #include "runtime/support/options.h"
 #include "runtime/support/statistics.h"
+#include "runtime/support/vm_output.h"
 #include "runtime/threads/safepoint.h"
 
 // The limits keep one invariant: the old space's capacity, the survivors and eden's capacity add up to -Xmx at most.
@@ -96,14 +99,12 @@ void logCollection(Extent extent, CollectionCause cause, size_t usedBefore, Cloc
       "[{:.3f}s][info][gc] GC({}) Pause {} ({}) {}M->{}M({}M) {:.3f}ms\n", Seconds(Clock::now() - startTime).count(),
       collectionCount, extent == Extent::Young ? "Young" : "Full", kCauseNames[static_cast<size_t>(cause)],
       usedBefore / kMiB, usage.used / kMiB, usage.committed / kMiB, Milliseconds(pause).count());
-  std::fputs(line.c_str(), stdout);
-  std::fflush(stdout);
+  writeLog(LogTopic::Collections, line);
 }
 
 void runCollector(Extent extent, SoftPolicy softPolicy) {
   forEachThread([](Thread& thread) {
-    thread.allocationTop = 0;
-    thread.allocationLimit = 0;
+    thread.dropBuffer();
     thread.bufferSize /= 2;
   });
   deflateIdleMonitors();
@@ -123,6 +124,7 @@ void runCollector(Extent extent, SoftPolicy softPolicy) {
 double collect(Extent extent, CollectionCause cause, SoftPolicy softPolicy) {
   const Clock::time_point start = Clock::now();
   const size_t usedBefore = generations.used();
+  const CollectionRecorder recorder(extent == Extent::Full, cause);
   runCollector(extent, softPolicy);
   const Clock::time_point end = Clock::now();
 
@@ -130,6 +132,9 @@ double collect(Extent extent, CollectionCause cause, SoftPolicy softPolicy) {
   statistics.collectionMicroseconds.add(duration_cast<std::chrono::microseconds>(end - start).count());
   if (options.verboseGC) {
     logCollection(extent, cause, usedBefore, end - start);
+  }
+  if (collectionObserver != nullptr) {
+    collectionObserver(extent == Extent::Full);
   }
   collectionCount++;
   return Seconds(end - start) / Seconds(end - std::exchange(lastEnd[static_cast<size_t>(extent)], end));
@@ -167,7 +172,9 @@ void skipPartOfEden() {
 void initializeHeap() {
   const size_t maxHeapSize = chooseMaxHeapSize(options.maxHeapSize, options.initialHeapSize);
   generations.initialize(maxHeapSize);
-  sizing = HeapSizing(options.initialHeapSize, maxHeapSize, generations.eden.reserved().size);
+  const size_t initialHeapSize =
+      options.initialHeapSize != 0 ? options.initialHeapSize : std::min(defaultInitialHeapSize(), maxHeapSize);
+  sizing = HeapSizing(initialHeapSize, maxHeapSize, generations.eden.reserved().size);
   setLimits(kEmergencyReserve);
   startTime = Clock::now();
   lastEnd.fill(startTime);

@@ -17,6 +17,9 @@ uintptr_t collectAndAllocate(size_t size);
 // For System.gc and -XX:+StressGC.
 void collectUnforced(CollectionCause cause);
 
+// If set, this runs at the end of every collection, while the world is still stopped.
+inline void (*collectionObserver)(bool wasFull) = nullptr;
+
 int64_t millisecondsSinceFullCollection();
 
 }  // namespace shunt
