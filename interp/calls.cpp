@@ -2,14 +2,18 @@
 
 #include <algorithm>
 
+#include "interp/counting.h"
 #include "interp/fusion.h"
 #include "interp/intrinsics.h"
 #include "interp/runtime_call.h"
+#include "runtime/linker/async_requests.h"
 #include "runtime/linker/handle_linkers.h"
 #include "runtime/linker/resolution.h"
 
 namespace shunt::interp {
 namespace {
+
+using sitelog::Route;
 
 // With a compiler to read it, a site keeps its profile, also once its cache is full.
 SHUNT_ACTION Method* selectAndProfile(const State& state, uint32_t classWord) {
@@ -34,10 +38,6 @@ SHUNT_ACTION Method* selectIfImplemented(const State& state, uint32_t classWord)
   return isSubtype(*pointerAt<Class>(classWord), *site.requiredInterface) ? site.resolved : nullptr;
 }
 
-bool hasReceiver(const CallSite& site) {
-  return site.kind == InvokeKind::Special || site.kind == InvokeKind::Virtual || site.kind == InvokeKind::Interface;
-}
-
 template <typename Make>
 StepHandler withOperandCount(size_t count, Make make) {
   static_assert(Step::kMaxOperands == 4);
@@ -49,34 +49,49 @@ StepHandler callHandler(const Instruction& invoke) {
   return withOperandCount(argumentCount(invoke), []<size_t Count> { return handlerOf<call<Target, Count>>; });
 }
 
+void setProbe(Step& step, Route route) {
+  if (sitelog::isOn) {
+    step.immediate = {probeOf(step, route)};
+  }
+}
+
+template <typename Target>
+StepHandler quickenWith(Step& step, const Instruction& invoke, Route route) {
+  setProbe(step, route);
+  return sitelog::isOn ? handlerOf<countAndCall<Target>> : callHandler<Target>(invoke);
+}
+
 StepHandler quickenDirectCall(Step& step, const Instruction& invoke) {
   const CallSite& site = invoke.site();
   if (site.requiredInterface != nullptr) {
     step.data = lowAddressOf(&site);
-    return callHandler<ReceiverTarget<selectIfImplemented>>(invoke);
+    return quickenWith<ReceiverTarget<selectIfImplemented>>(step, invoke, Route::Direct);
   }
   if (const StepHandler intrinsic = intrinsicHandler(*site.resolved)) {
+    setProbe(step, Route::Inlined);
     return intrinsic;
   }
   step.data = lowAddressOf(site.resolved);
-  return hasReceiver(site) ? callHandler<ReceiverTarget<selectFixed>>(invoke) : callHandler<StaticTarget>(invoke);
+  return hasReceiver(site.kind) ? quickenWith<ReceiverTarget<selectFixed>>(step, invoke, Route::Direct)
+                                : quickenWith<StaticTarget>(step, invoke, Route::Direct);
 }
 
 StepHandler quickenDispatchedCall(Step& step, const Instruction& invoke) {
   const CallSite& site = invoke.site();
   step.data = lowAddressOf(&site);
   if (options.useInlineCaches && executors.compiler != nullptr) {
-    return callHandler<ReceiverTarget<selectAndProfile>>(invoke);
+    return quickenWith<ReceiverTarget<selectAndProfile>>(step, invoke, Route::Cache);
   }
   if (options.useInlineCaches && !site.overflowed.get()) {
-    return callHandler<ReceiverTarget<selectFromCache>>(invoke);
+    return quickenWith<ReceiverTarget<selectFromCache>>(step, invoke, Route::Cache);
   }
   const bool tablesSuffice = site.requiredInterface == nullptr || site.requiredInterface == site.resolved->holder;
   if (!options.useDispatchTables || !tablesSuffice) {
-    return callHandler<ReceiverTarget<selectByLookUp>>(invoke);
+    return quickenWith<ReceiverTarget<selectByLookUp>>(step, invoke, Route::Table);
   }
-  return site.binding.get() == Binding::Vtable ? callHandler<ReceiverTarget<selectFromVtable>>(invoke)
-                                               : callHandler<ReceiverTarget<selectFromItable>>(invoke);
+  return site.binding.get() == Binding::Vtable
+             ? quickenWith<ReceiverTarget<selectFromVtable>>(step, invoke, Route::Table)
+             : quickenWith<ReceiverTarget<selectFromItable>>(step, invoke, Route::Table);
 }
 
 StepHandler quickenCall(Step& step, const Instruction& invoke) {
@@ -88,19 +103,27 @@ StepHandler quickenCall(Step& step, const Instruction& invoke) {
   return isDirect ? quickenDirectCall(step, invoke) : quickenDispatchedCall(step, invoke);
 }
 
+void countSlowCall(const State& state, const Object* receiver) {
+  if (sitelog::isOn) {
+    countObject(*state.thread, probeOf(*state.step, Route::Cache), encode(receiver));
+  }
+}
+
 // Touches objects only once nothing can move them any more, unless it throws.
 Method& findTarget(Thread& thread, const State& state, const Instruction& invoke) {
   CallSite& site = invoke.site();
   if (site.kind == InvokeKind::Computed) {
     return *pointerAt<Method>(valueOf<uint32_t>(operandValue(state, invoke.operandCount - 1)));
   }
-  if (!hasReceiver(site)) {
+  if (!hasReceiver(site.kind)) {
+    countSlowCall(state, nullptr);
     return *site.resolved;
   }
   const Object* receiver = operandValue(state, 0).asObject();
   if (receiver == nullptr) {
     throwNullPointer(thread);
   }
+  countSlowCall(state, receiver);
   Class& klass = receiver->klass();
   Method* target = site.binding.get() == Binding::Direct ? site.resolved : site.dispatch(klass);
   if (target == nullptr || (site.requiredInterface != nullptr && !isSubtype(klass, *site.requiredInterface))) {
@@ -153,6 +176,7 @@ StepHandler callSlowly(State& state) {
       linkInstruction(thread, origin.code(), invoke);
     }
     thread.poll();
+    throwIfRequested(thread);
     callee = &findTarget(thread, state, invoke);
     if (addressOf(calleeFrame) >= thread.slotLimit) {
       raiseStackOverflow(thread);

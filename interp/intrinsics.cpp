@@ -3,6 +3,7 @@
 #include <cmath>
 #include <string_view>
 
+#include "interp/counting.h"
 #include "interp/exceptions.h"
 #include "runtime/model/loader.h"
 #include "runtime/support/options.h"
@@ -36,17 +37,23 @@ struct Intrinsic {
   std::string_view className;
   std::string_view name;  // none of these methods is overloaded
   StepHandler handler;
+  StepHandler countingHandler;
 };
 
+template <Action Run, bool HasReceiver = false>
+constexpr Intrinsic intrinsic(std::string_view className, std::string_view name) {
+  return {className, name, handlerOf<Run>, handlerOf<countAndRun<Run, HasReceiver>>};
+}
+
 constexpr std::array kIntrinsics{
-    Intrinsic{"java/lang/Math", "sqrt", handlerOf<squareRoot>},
-    Intrinsic{"java/lang/StrictMath", "sqrt", handlerOf<squareRoot>},
-    Intrinsic{"java/lang/Float", "floatToRawIntBits", handlerOf<sameBits>},
-    Intrinsic{"java/lang/Float", "intBitsToFloat", handlerOf<sameBits>},
-    Intrinsic{"java/lang/Double", "doubleToRawLongBits", handlerOf<sameBits>},
-    Intrinsic{"java/lang/Double", "longBitsToDouble", handlerOf<sameBits>},
-    Intrinsic{"java/lang/Object", "getClass", handlerOf<getClass>},
-    Intrinsic{"java/lang/Thread", "currentThread", handlerOf<currentThread>},
+    intrinsic<squareRoot>("java/lang/Math", "sqrt"),
+    intrinsic<squareRoot>("java/lang/StrictMath", "sqrt"),
+    intrinsic<sameBits>("java/lang/Float", "floatToRawIntBits"),
+    intrinsic<sameBits>("java/lang/Float", "intBitsToFloat"),
+    intrinsic<sameBits>("java/lang/Double", "doubleToRawLongBits"),
+    intrinsic<sameBits>("java/lang/Double", "longBitsToDouble"),
+    intrinsic<getClass, true>("java/lang/Object", "getClass"),
+    intrinsic<currentThread>("java/lang/Thread", "currentThread"),
 };
 
 }  // namespace
@@ -55,9 +62,9 @@ StepHandler intrinsicHandler(const Method& method) {
   if (!options.useIntrinsics || !method.holder->loader->isBoot()) {
     return nullptr;
   }
-  for (const Intrinsic& intrinsic : kIntrinsics) {
-    if (intrinsic.name == method.name->view() && intrinsic.className == method.holder->name->view()) {
-      return intrinsic.handler;
+  for (const Intrinsic& each : kIntrinsics) {
+    if (each.name == method.name->view() && each.className == method.holder->name->view()) {
+      return sitelog::isOn ? each.countingHandler : each.handler;
     }
   }
   return nullptr;

@@ -11,6 +11,8 @@
 #include "jit/code/stubs.h"
 #include "jit/codegen/code_generator.h"
 #include "jit/codegen/lowering.h"
+#include "jit/directives.h"
+#include "jit/log/compilation_log.h"
 #include "jit/passes/schedule.h"
 #include "runtime/bytecode/translator.h"
 #include "runtime/support/fatal.h"
@@ -38,7 +40,9 @@ void verify(Graph& graph, std::string_view stage) {
 const CompiledCode* buildAndInstall(const Task& task) {
   // The stubs come first in the code cache.
   stubs();
+  const auto log = sitelog::isOn ? std::make_unique<CompilationLog>() : nullptr;
   Graph graph;
+  graph.log = log.get();
   buildGraph(graph, task);
   optimize(graph, task.level);
   if (options.printIR) {
@@ -49,12 +53,16 @@ const CompiledCode* buildAndInstall(const Task& task) {
   auto description = std::make_unique<CompiledCode>(task);
   const MachineCode code = CodeGenerator(graph, allocation, *description).generate();
   description->seal();
+  description->logId = log == nullptr ? 0 : log->id();
   const CompiledCode* installed = description.get();
   if (installCode(code, std::move(description), [&] { return describe(task); }) == 0) {
     return nullptr;
   }
-  if (options.printAssembly) {
+  if (shouldPrintAssembly(*task.method)) {
     print(listAssembly(*installed, code));
+  }
+  if (log != nullptr) {
+    log->write(*installed, code);
   }
   return installed;
 }

@@ -5,6 +5,7 @@
 #include "runtime/dispatch/subtype.h"
 #include "runtime/heap/heap.h"
 #include "runtime/jdk/array_copy.h"
+#include "runtime/jdk/faults.h"
 
 namespace shunt::jit {
 namespace {
@@ -160,8 +161,16 @@ int32_t findMismatch(Ref a, int64_t aOffset, Ref b, int64_t bOffset, int32_t len
   return equal == size ? -1 : static_cast<int32_t>(equal >> sizeShift);
 }
 
+// A buffer may be a mapped file.
+int32_t findMismatchAnywhere(Ref a, int64_t aOffset, Ref b, int64_t bOffset, int32_t length, int32_t sizeShift) {
+  static const auto routine = vectorized<findMismatch>();
+  const auto find = [&] { return routine(a, aOffset, b, bOffset, length, sizeShift); };
+  return a != Ref::Null && b != Ref::Null ? find() : unlessPageIsLost(0, find);
+}
+
 IntrinsicResult mismatch(const IntrinsicCall& call) {
-  return call.callRoutine(vectorized<findMismatch>());
+  const bool isInHeap = call.arguments[0]->isNonNull && call.arguments[2]->isNonNull;
+  return call.callRoutine(isInHeap ? vectorized<findMismatch>() : findMismatchAnywhere);
 }
 
 // Null unless the array's class exists and the array fits the thread's buffer.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "jit/directives.h"
 #include "runtime/bytecode/register_code.h"
 #include "runtime/dispatch/subtype.h"
 #include "runtime/linker/resolution.h"
@@ -47,7 +48,8 @@ class SpeculationJudge {
  private:
   bool acceptsBody(const Method& method) {
     const RegisterCode* code = method.registerCode.get();
-    return code != nullptr && std::ranges::all_of(code->instructions, [&](const Instruction& instruction) {
+    return code != nullptr && mayInline(method) && !isBlackhole(method) &&
+           std::ranges::all_of(code->instructions, [&](const Instruction& instruction) {
              const bool replacesReceiver = !method.access.isStatic() && instruction.result == 0;
              return !replacesReceiver && budget_-- > 0 && accepts(*code, instruction);
            });

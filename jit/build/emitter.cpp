@@ -13,7 +13,8 @@ namespace {
 bool isRepeatable(const Node& node) {
   using enum Opcode;
   constexpr std::array kHarmless{Poll, LoopAnchor, Check, CheckCast, CheckStore, New, NewArray};
-  return node.isRemovable() || node.has(kControl | kDeoptimizes) || std::ranges::count(kHarmless, node.opcode) != 0;
+  return node.isRemovable() || node.isForLog() || node.has(kControl | kDeoptimizes) ||
+         std::ranges::count(kHarmless, node.opcode) != 0;
 }
 
 }  // namespace
@@ -155,6 +156,8 @@ Node& Emitter::makeAccess(Opcode opcode, Kind kind, const Place& place) const {
   }
   node.type = place.type;
   node.order = place.order;
+  node.isRaw = place.rawState != nullptr;
+  node.state = place.rawState;
   (opcode == Opcode::Load ? node.reads : node.writes) = place.memory;
   if (place.order != MemoryOrder::Plain) {
     node.writes = kAllMemory;
@@ -283,7 +286,8 @@ Node* Emitter::enter(const Join& join) {
 }
 
 bool Emitter::hasJustMergedConstant(const Node& value) const {
-  return value.opcode == Opcode::Phi && value.block == current_ && current_->nodes.empty() &&
+  return value.opcode == Opcode::Phi && value.block == current_ &&
+         std::ranges::all_of(current_->nodes, &Node::isForLog) &&
          std::ranges::any_of(value.inputs, [](const Node* input) { return input->isConstant(); });
 }
 

@@ -31,6 +31,7 @@ struct Place {
   BasicType type = BasicType::Int;
   MemorySet memory = kImmutable;
   MemoryOrder order = MemoryOrder::Plain;
+  const FrameState* rawState = nullptr;  // makes the access a raw one
 };
 
 inline Place elementOf(Node* array, Node* index, BasicType type) {

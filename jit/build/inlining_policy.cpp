@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "jit/build/parser.h"
+#include "jit/directives.h"
+#include "jit/log/compilation_log.h"
 #include "runtime/bytecode/translator.h"
 
 // Which calls are inlined. A refusal is its reason, as -XX:+PrintInlining gives it, and null is consent.
@@ -37,7 +39,7 @@ bool Parser::isInLoop() const {
 }
 
 bool Parser::hasRoomForGuards() const {
-  return emit_.graph().nodeCount() < kForcedNodeBudget && !isCold();
+  return emit_.graph().size() < kForcedNodeBudget && !isCold();
 }
 
 uint32_t Parser::activationsOf(const Method& method) const {
@@ -56,7 +58,7 @@ const char* Parser::judgeForBaseline(const Method& method) const {
   if (isCold()) {
     return "too cold";
   }
-  return emit_.graph().nodeCount() < kBaselineNodeBudget ? nullptr : "the caller is too large";
+  return emit_.graph().size() < kBaselineNodeBudget ? nullptr : "the caller is too large";
 }
 
 const char* Parser::judgeByFrequency(const Method& method) const {
@@ -69,7 +71,7 @@ const char* Parser::judgeByFrequency(const Method& method) const {
   if (isSmall && method.isConstructor() && frequency_ > 0) {
     return nullptr;
   }
-  const uint32_t nodes = emit_.graph().nodeCount();
+  const uint32_t nodes = emit_.graph().size();
   if (nodes >= kOptimizingNodeBudget) {
     return "the caller is too large";
   }
@@ -79,7 +81,7 @@ const char* Parser::judgeByFrequency(const Method& method) const {
 }
 
 const char* Parser::judgeWorth(const Method& method) const {
-  if (emit_.graph().nodeCount() >= kForcedNodeBudget) {
+  if (emit_.graph().size() >= kForcedNodeBudget) {
     return "the caller is too large";
   }
   if (method.forceInline) {
@@ -87,6 +89,9 @@ const char* Parser::judgeWorth(const Method& method) const {
       return "too cold";
     }
     return depth_ < kForcedDepthLimit ? nullptr : "too deep";
+  }
+  if (mustInline(method) && activationsOf(method) <= 1 && depth_ < kForcedDepthLimit) {
+    return nullptr;
   }
   if (inlineLevel() >= options.maxInlineLevel * (isOptimizing() ? kOptimizingLevelFactor : 1)) {
     return "too deep";
@@ -115,6 +120,9 @@ const char* Parser::refusalToInline(Method& method) const {
   if (method.dontInline || method.keepsOwnFrame || code_.method->keepsOwnFrame) {
     return "needs a frame of its own";
   }
+  if (!mayInline(method)) {
+    return "forbidden by a compile command";
+  }
   if (const char* refusal = judgeWorth(method)) {
     return refusal;
   }
@@ -127,6 +135,9 @@ const char* Parser::refusalToInline(Method& method) const {
 }
 
 void Parser::reportInlining(const Method& method, std::string_view outcome) const {
+  if (CompilationLog* log = emit_.graph().log; log != nullptr && emit_.isReachable()) {
+    log->noteDecision(position(), method, outcome);
+  }
   if (options.printInlining && emit_.isReachable()) {
     fmt::print("{:{}}@ {} {}.{} ({} bytes): {}\n", "", 2 * (depth_ + 1), instruction().bci,
                method.holder->externalName(), method.name->view(), method.bytecode.size(), outcome);

@@ -2,7 +2,30 @@
 
 #include <algorithm>
 
+#include "jit/directives.h"
+
 namespace shunt::jit {
+namespace {
+
+bool mayHaveIntrinsic(const Method& method) {
+  return options.useIntrinsics && method.holder->loader->isBoot();
+}
+
+const Intrinsic* findIntrinsic(const Method& method) {
+  const std::string_view holder = method.holder->name->view();
+  for (const std::span<const Intrinsic> table :
+       {arrayIntrinsics(), numberIntrinsics(), objectIntrinsics(), stringIntrinsics()}) {
+    for (const Intrinsic& intrinsic : std::ranges::equal_range(table, holder, {}, &Intrinsic::holder)) {
+      if (intrinsic.name == method.name->view() &&
+          (intrinsic.descriptor.empty() || intrinsic.descriptor == method.descriptor->view())) {
+        return &intrinsic;
+      }
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 void IntrinsicCall::require(Relation relation, Node* a, Node* b, Join& slow) const {
   if (!parser.tryGuard(relation, a, b, DeoptReason::RangeCheck)) {
@@ -34,21 +57,24 @@ Node* IntrinsicCall::finish(Node* result, const Join& slow) const {
 }
 
 IntrinsicResult buildIntrinsic(Parser& parser, Method& method, Values arguments) {
-  if (!options.useIntrinsics || !method.holder->loader->isBoot()) {
+  if (isBlackhole(method)) {
+    for (Node* argument : arguments) {
+      parser.emitter().add(Opcode::KeepAlive, Kind::Void, {argument});
+    }
+    return nullptr;
+  }
+  if (!mayHaveIntrinsic(method)) {
     return std::nullopt;
   }
   const IntrinsicCall call{.parser = parser, .emit = parser.emitter(), .method = method, .arguments = arguments};
-  const std::string_view holder = method.holder->name->view();
-  for (const std::span<const Intrinsic> table :
-       {arrayIntrinsics(), numberIntrinsics(), objectIntrinsics(), stringIntrinsics()}) {
-    for (const Intrinsic& intrinsic : std::ranges::equal_range(table, holder, {}, &Intrinsic::holder)) {
-      if (intrinsic.name == method.name->view() &&
-          (intrinsic.descriptor.empty() || intrinsic.descriptor == method.descriptor->view())) {
-        return intrinsic.build(call);
-      }
-    }
+  if (const Intrinsic* intrinsic = findIntrinsic(method)) {
+    return intrinsic->build(call);
   }
-  return holder == kUnsafe ? buildUnsafeAccess(call) : std::nullopt;
+  return isUnsafeAccess(method) ? buildUnsafeAccess(call) : std::nullopt;
+}
+
+bool hasIntrinsic(const Method& method) {
+  return mayHaveIntrinsic(method) && (findIntrinsic(method) != nullptr || isUnsafeAccess(method));
 }
 
 }  // namespace shunt::jit

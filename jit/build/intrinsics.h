@@ -12,6 +12,9 @@ using IntrinsicResult = std::optional<Node*>;
 // Builds special code for a call of a well-known library method, whose receiver has been checked for null.
 IntrinsicResult buildIntrinsic(Parser& parser, Method& method, Values arguments);
 
+// Whether a call of it may get special code.
+bool hasIntrinsic(const Method& method);
+
 // A call that may get special code.
 struct IntrinsicCall {
   Parser& parser;
@@ -47,6 +50,7 @@ std::span<const Intrinsic> objectIntrinsics();
 std::span<const Intrinsic> stringIntrinsics();
 
 // For jdk.internal.misc.Unsafe, whose accessors are told apart by the parts of their names.
+bool isUnsafeAccess(const Method& method);
 IntrinsicResult buildUnsafeAccess(const IntrinsicCall& call);
 inline constexpr std::string_view kUnsafe = "jdk/internal/misc/Unsafe";
 

@@ -2,6 +2,7 @@
 
 #include "jit/build/intrinsics.h"
 #include "jit/build/parser.h"
+#include "jit/log/compilation_log.h"
 #include "runtime/bytecode/translator.h"
 #include "runtime/dispatch/selection.h"
 #include "runtime/linker/handle_linkers.h"
@@ -9,6 +10,8 @@
 
 namespace shunt::jit {
 namespace {
+
+using sitelog::Route;
 
 // At a site that has overflowed, a class gets a guard if it takes one in this many calls.
 constexpr uint64_t kMegamorphicShare = 8;
@@ -69,7 +72,12 @@ void Parser::parseInvoke() {
     return;
   }
   checkNotNull(arguments[0]);
-  setResult(isLinked ? callSelected(site, arguments) : addCall(Opcode::CallCached, &site, arguments));
+  if (isLinked) {
+    setResult(callSelected(site, arguments));
+    return;
+  }
+  countCall(arguments, Route::Cache);
+  setResult(addCall(Opcode::CallCached, &site, arguments));
 }
 
 Node* Parser::callComputed(Node* target, Values arguments) {
@@ -80,6 +88,7 @@ Node* Parser::callComputed(Node* target, Values arguments) {
   }
   std::vector<Node*> inputs(arguments.begin(), arguments.end());
   inputs.push_back(target);
+  countCall(arguments, Route::Direct);
   return addCall(Opcode::CallComputed, nullptr, inputs);
 }
 
@@ -89,6 +98,7 @@ Node* Parser::callSelected(CallSite& site, Values arguments) {
     if (site.requiredInterface != nullptr) {
       const Fork implements = emit_.branchOnType(receiver, *site.requiredInterface);
       emit_.enter(implements.no);
+      countCall(arguments, Route::Direct);
       throwFromRuntime(RuntimeFunction::ThrowDispatchError, {receiver});
       emit_.enter(implements.yes);
     }
@@ -159,22 +169,30 @@ Node* Parser::callGuarded(CallSite& site, Values arguments) {
 Node* Parser::callUnguarded(CallSite& site, Values arguments) {
   reportInlining(*site.resolved, "dispatched");
   const bool cacheIsOfUse = options.useInlineCaches && !(options.useGuardedInlining && site.overflowed.get());
-  return addCall(cacheIsOfUse || !options.useDispatchTables ? Opcode::CallCached : Opcode::CallByTable, &site,
-                 arguments);
+  const bool isCached = cacheIsOfUse || !options.useDispatchTables;
+  countCall(arguments, isCached ? Route::Cache : Route::Table);
+  return addCall(isCached ? Opcode::CallCached : Opcode::CallByTable, &site, arguments);
 }
 
 Node* Parser::callExactly(Method& method, Values arguments) {
+  Node* count = addCountOfCall(arguments);
   if (emit_.isReachable() && fits(method, arguments, kindOf(instruction().type))) {
-    if (const std::optional<Node*> result = buildIntrinsic(*this, method, arguments)) {
+    isCountedEarly_ = count != nullptr;
+    const std::optional<Node*> result = buildIntrinsic(*this, method, arguments);
+    isCountedEarly_ = false;
+    if (result) {
+      setRoute(count, Route::Inlined);
       reportInlining(method, "intrinsic");
       return *result;
     }
     const char* refusal = refusalToInline(method);
     reportInlining(method, refusal == nullptr ? "inlined" : refusal);
     if (refusal == nullptr) {
+      setRoute(count, Route::Inlined);
       return inlineCall(method, arguments);
     }
   }
+  setRoute(count, Route::Direct);
   return callOutOfLine(method, arguments);
 }
 
@@ -194,7 +212,10 @@ Node* Parser::inlineCall(Method& method, Values arguments) {
   statistics.inlinedCalls.add();
   const auto callee = std::make_unique<Parser>(compilation_, registerCodeOf(method), this);
   std::ranges::copy(arguments, callee->slots_.begin());
+  Graph& graph = emit_.graph();
+  callee->scope_ = graph.log == nullptr ? 0 : graph.log->newestScope();
   callee->parseFromEntry();
+  graph.position = position();
   emit_.enter(callee->unwinds_);
   goToHandler();
   return emit_.enter(callee->returns_);

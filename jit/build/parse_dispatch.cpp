@@ -135,6 +135,7 @@ void Parser::callAndSelect(Dispatch& dispatch, std::span<const Profile::Target> 
   Block* others = testClasses(dispatch, admitted, count, isLast);
   std::vector<Node*> refined(dispatch.arguments.begin(), dispatch.arguments.end());
   refined[0] = emit_.refine(refined[0], nullptr);
+  countCall(refined, sitelog::Route::Inlined);
   Node* result = nullptr;
   for (const Profile::Target& target : targets) {
     if (!emit_.isReachable()) {
@@ -142,7 +143,9 @@ void Parser::callAndSelect(Dispatch& dispatch, std::span<const Profile::Target> 
     }
     statistics.guardedInlines.add();
     reportInlining(*target.method, "inlined, and selected without a branch");
+    compilation_.speculation = {.receiver = refined[0], .classes = target.classes};
     Node* value = inlineCall(*target.method, refined);
+    compilation_.speculation = {};
     result =
         result == nullptr ? value : select(emit_, isOneOf(emit_, dispatch.classWord, target.classes), value, result);
   }

@@ -242,6 +242,7 @@ void Parser::checkCast(Node* object, Class& klass) {
 }
 
 void Parser::parseCheckCast() {
+  countTypeTest();
   Node* object = operand(0);
   if (isUsable()) {
     checkCast(object, *instruction().linked<Class>());
@@ -274,6 +275,7 @@ Node* Parser::instanceOf(Node* object, Node* classWord) {
 }
 
 void Parser::parseInstanceOf() {
+  countTypeTest();
   Node* object = operand(0);
   if (isUsable()) {
     setResult(instanceOf(object, *instruction().linked<Class>()));

@@ -40,11 +40,12 @@ void Parser::listLiveValues(List<Node*>& values, bool isInnermost) const {
 
 // The current instruction has had no effect yet.
 Node* Parser::snapshot() {
-  if (emit_.snapshot() == nullptr) {
+  if (emit_.snapshot() == nullptr || !canUndoCountsSince(*emit_.snapshot())) {
     Node& node = emit_.make(Opcode::Snapshot, Kind::Void);
     node.state = frameState();
     listLiveValues(node.inputs, true);
     emit_.add(node);
+    noteNewSnapshot(node);
   }
   return emit_.snapshot();
 }
@@ -55,6 +56,7 @@ void Parser::addGuard(Node& guard, DeoptReason reason) {
     deoptimize(reason);
   } else if (!outcome) {
     guard.inputs.push_back(snapshot());
+    guard.checkpoint = checkpointFor(*guard.inputs.back());
     guard.reason = reason;
     guard.state = frameState();
     emit_.add(guard);
@@ -90,6 +92,7 @@ void Parser::deoptimize(DeoptReason reason) {
   }
   emit_.markCold();
   Node& node = emit_.make(Opcode::Deoptimize, Kind::Void, {snapshot()});
+  node.checkpoint = checkpointFor(*node.inputs.back());
   node.reason = reason;
   node.state = frameState();
   emit_.finish(node);

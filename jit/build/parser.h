@@ -7,6 +7,7 @@
 #include "jit/build/known_objects.h"
 #include "jit/build/profile.h"
 #include "jit/profile/promotion_counter.h"
+#include "runtime/sitelog/counting.h"
 
 namespace shunt::jit {
 
@@ -21,6 +22,14 @@ struct Compilation {
   const Task& task;
   Emitter emitter;
   KnownObjects objects;
+
+  // For the site log.
+  int64_t countsBuilt = 0;
+  // While a body is built that runs for every receiver, though it is the target of these classes only.
+  struct Speculation {
+    Node* receiver = nullptr;
+    std::span<Class* const> classes;
+  } speculation;
 };
 
 // Turns one method's register code into nodes; an inlined call has a parser of its own. It takes the regions in reverse
@@ -38,6 +47,7 @@ class Parser {
   Emitter& emitter() const { return emit_; }
   KnownObjects& objects() const { return compilation_.objects; }
   bool isOptimizing() const { return compilation_.task.level == Level::Optimizing; }
+  const FrameState* frameState();
   void checkNotNull(Node* object);
   // Returns false, having done nothing, if this guess is not allowed here.
   bool tryGuard(Relation relation, Node* a, Node* b, DeoptReason reason);
@@ -89,7 +99,6 @@ class Parser {
   Join* prepareHandler();
   void goToHandler();
   void leaveWithException();
-  const FrameState* frameState();
   Node* addThrowing(Node& node);
   void check(Relation relation, Node* a, Node* b, RuntimeFunction thrower);
   Node* callRuntime(RuntimeFunction function, Kind kind, Emitter::Inputs arguments);
@@ -99,6 +108,7 @@ class Parser {
   void countTowardsRecompilation();
 
   const Instruction& instruction() const { return code_.instructions[index_]; }
+  Position position() const { return {.scope = scope_, .bci = instruction().bci}; }
   Node* operand(size_t number) const;
   void setResult(Node* value);
 
@@ -167,6 +177,17 @@ class Parser {
   void recordClassOf(Node* object);
   void countClass(Node* classWord);
 
+  // Counting for the site log: parse_counting.cpp. A count is null while the log is off.
+  Node* addCount(Node* object);
+  Node* addCountOfCall(Values arguments);
+  void setRoute(Node* count, sitelog::Route route);
+  void countCall(Values arguments, sitelog::Route route);
+  void countTypeTest();
+  void setCheckpoint(Node& snapshot, int64_t records);
+  void noteNewSnapshot(Node& snapshot);
+  bool canUndoCountsSince(const Node& snapshot) const;
+  Checkpoint checkpointFor(Node& snapshot);
+
   // Counting down to promotion: parse_tiering.cpp.
   PromotionCounter* makePromotionCounter(std::optional<uint32_t> loop, PromotionCounter* outer, uint32_t runs);
   void startPromotionCounters();
@@ -209,6 +230,8 @@ class Parser {
   std::vector<Node*> outgoing_;               // the values for the join that was prepared last
   PromotionCounter* entryCounter_ = nullptr;  // of an inlined method, the counter around the call
   std::vector<CountedLoop> countedLoops_;     // ascending
+  uint16_t scope_ = 0;                        // see Position
+  bool isCountedEarly_ = false;               // the current instruction has been counted, and may yet fail a guard
   Join returns_;
   Join unwinds_;
 };

@@ -80,30 +80,47 @@ std::optional<Node*> buildAtomic(Emitter& emit, Verb verb, Place place, Values v
   return verb == Verb::CompareAndSet ? emit.toBoolean(emit.branch(Relation::Equal, old, values[0])) : old;
 }
 
-}  // namespace
+struct Access {
+  Verb verb;
+  BasicType type;
+  MemoryOrder order;
+};
 
-std::optional<Node*> buildUnsafeAccess(const IntrinsicCall& call) {
-  std::string_view name = call.method.name->view();
+std::optional<Access> accessOf(const Method& method) {
+  std::string_view name = method.name->view();
   const std::optional<Verb> verb = takePart(name, kVerbs);
   const std::optional<BasicType> type = takePart(name, kTypes);
   const std::optional<MemoryOrder> order = takePart(name, kOrders);
-  if (!verb || !type || !name.empty() || !call.method.descriptor->view().starts_with("(Ljava/lang/Object;J") ||
-      call.arguments.size() != kFirstValue + valueCountOf(*verb)) {
+  if (!verb || !type || !name.empty() || !method.descriptor->view().starts_with("(Ljava/lang/Object;J") ||
+      method.argumentTypes.size() != kFirstValue + valueCountOf(*verb)) {
     return std::nullopt;
   }
+  return Access{.verb = *verb, .type = *type, .order = *order};
+}
+
+}  // namespace
+
+bool isUnsafeAccess(const Method& method) {
+  return method.holder->name->view() == kUnsafe && accessOf(method).has_value();
+}
+
+std::optional<Node*> buildUnsafeAccess(const IntrinsicCall& call) {
+  const auto [verb, type, order] = *accessOf(call.method);
   Emitter& emit = call.emit;
+  const bool mayLeaveHeap = type != BasicType::Reference && !call.arguments[1]->isNonNull;
   const Place place{.base = call.arguments[1],
                     .index = call.arguments[2],
-                    .type = *type,
+                    .type = type,
                     .memory = kAllMemory,
-                    .order = verb == Verb::Get && order == MemoryOrder::Release ? MemoryOrder::Acquire : *order};
+                    .order = verb == Verb::Get && order == MemoryOrder::Release ? MemoryOrder::Acquire : order,
+                    .rawState = mayLeaveHeap ? call.parser.frameState() : nullptr};
   const Values values = call.arguments.subspan(kFirstValue);
   if (verb == Verb::Put) {
     emit.store(place, values[0]);
     return nullptr;
   }
   if (verb != Verb::Get) {
-    return buildAtomic(emit, *verb, place, values);
+    return buildAtomic(emit, verb, place, values);
   }
   Node* value = emit.load(place);
   return type == BasicType::Boolean ? emit.binary(Opcode::Minimum, value, emit.int32(1)) : value;

@@ -23,23 +23,6 @@ Disassemble loadDisassembler() {
   return reinterpret_cast<Disassemble>(function);
 }
 
-std::string nameOf(const CodeTarget& target) {
-  constexpr std::array kFunctionNames{
-#define SHUNT_RUNTIME_FUNCTION_TEXT(Name, function) #function,
-      SHUNT_RUNTIME_FUNCTIONS(SHUNT_RUNTIME_FUNCTION_TEXT)
-#undef SHUNT_RUNTIME_FUNCTION_TEXT
-  };
-  if (target.method != nullptr) {
-    return describe(*target.method);
-  }
-  for (size_t function = 0; function < kRuntimeFunctionCount; function++) {
-    if (stubs().runtime[function].address == target.address) {
-      return kFunctionNames[function];
-    }
-  }
-  return target.address == stubs().deoptimize.address ? "deoptimize" : "unwind";
-}
-
 // By the offset at which the instruction ends.
 std::map<uint32_t, std::string> collectComments(const CompiledCode& installed, const MachineCode& code) {
   std::map<uint32_t, std::string> comments;
@@ -56,6 +39,26 @@ std::map<uint32_t, std::string> collectComments(const CompiledCode& installed, c
 }
 
 }  // namespace
+
+std::string nameOf(const CodeTarget& target) {
+  constexpr std::array kFunctionNames{
+#define SHUNT_RUNTIME_FUNCTION_TEXT(Name, function) #function,
+      SHUNT_RUNTIME_FUNCTIONS(SHUNT_RUNTIME_FUNCTION_TEXT)
+#undef SHUNT_RUNTIME_FUNCTION_TEXT
+  };
+  if (target.method != nullptr) {
+    return describe(*target.method);
+  }
+  for (size_t function = 0; function < kRuntimeFunctionCount; function++) {
+    if (stubs().runtime[function].address == target.address) {
+      return kFunctionNames[function];
+    }
+  }
+  if (target.address == stubs().countObject.address || target.address == stubs().countClass.address) {
+    return "count";
+  }
+  return target.address == stubs().deoptimize.address ? "deoptimize" : "unwind";
+}
 
 std::string listAssembly(const CompiledCode& installed, const MachineCode& code) {
   static const Disassemble kDisassemble = loadDisassembler();

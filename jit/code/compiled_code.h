@@ -6,6 +6,8 @@
 #include <map>
 #include <vector>
 
+#include "jit/codegen/operands.h"
+#include "jit/ir/holdings.h"
 #include "jit/ir/node.h"
 #include "jit/task.h"
 
@@ -31,7 +33,15 @@ struct Exit {
   DeoptReason reason;
 };
 
-// What the stub of a call's inline cache knows. It only ever grows.
+// The instructions of a node that may fault.
+struct RawAccess {
+  uint32_t beginOffset;
+  uint32_t endOffset;
+  Register result;
+  const FrameState* state;
+};
+
+// What the stub of a call's inline cache knows. It grows until one of its classes is unloaded.
 struct Coverage {
   uint32_t entries = 0;
   bool hasFallback = false;
@@ -42,6 +52,7 @@ struct Coverage {
 struct CacheStub {
   Coverage coverage;
   uintptr_t begin = 0;
+  CallSite* site = nullptr;
 };
 
 // What the runtime must know about one compilation's machine code.
@@ -51,11 +62,14 @@ struct CompiledCode {
   Task task;
   uintptr_t begin = 0;
   int32_t frameSize = 0;
-  std::vector<Safepoint> safepoints;  // ascending
-  std::vector<int32_t> roots;         // from the frame's stack pointer
-  std::vector<Exit> exits;            // ascending
-  std::vector<uint8_t> exitValues;    // see exit_values.h
+  uint32_t logId = 0;                  // in the site log
+  std::vector<Safepoint> safepoints;   // ascending
+  std::vector<int32_t> roots;          // from the frame's stack pointer
+  std::vector<Exit> exits;             // ascending
+  std::vector<uint8_t> exitValues;     // see exit_values.h
+  std::vector<RawAccess> rawAccesses;  // ascending
   std::deque<FrameState> states;
+  Holdings holdings;
 
   // What changes while the code runs.
   mutable std::map<const void*, CacheStub> cacheStubs;  // by return address
@@ -67,6 +81,7 @@ struct CompiledCode {
     safepoints.shrink_to_fit();
     roots.shrink_to_fit();
     exits.shrink_to_fit();
+    rawAccesses.shrink_to_fit();
     exitValues.shrink_to_fit();
   }
 

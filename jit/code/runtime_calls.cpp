@@ -7,10 +7,12 @@
 #include "jit/tiering/versions.h"
 #include "runtime/dispatch/subtype.h"
 #include "runtime/heap/monitors.h"
+#include "runtime/linker/async_requests.h"
 #include "runtime/linker/handle_linkers.h"
 #include "runtime/linker/objects.h"
 #include "runtime/linker/resolution.h"
 #include "runtime/linker/throwing.h"
+#include "runtime/sitelog/counting.h"
 #include "runtime/support/statistics.h"
 
 namespace shunt::jit {
@@ -35,8 +37,18 @@ T& metadataAt(Slot address) {
 
 namespace serve {
 
+// A poll has no edge to a handler, so it may throw only where its frame has none.
 void poll(Request call) {
   call.thread.poll();
+  if (hasAsyncRequests(call.thread)) {
+    waitWhileSuspended(call.thread);
+    for (const FrameState* state = &call.state(); state != nullptr; state = state->caller) {
+      if (hasHandlerAt(*state->code, state->instruction)) {
+        return;
+      }
+    }
+    throwIfRequested(call.thread);
+  }
 }
 
 void throwStackOverflow(Request call) {
@@ -44,9 +56,11 @@ void throwStackOverflow(Request call) {
 }
 
 void checkStack(Request call) {
-  poll(call);
+  call.thread.poll();
   if (addressOf(call.thread.segment->top.base) < call.thread.stackLimit) {
     throwStackOverflow(call);
+  } else {
+    throwIfRequested(call.thread);
   }
 }
 
@@ -152,6 +166,11 @@ void monitorExit(Request call) {
   if (!shunt::monitorExit(call.thread, call.a.asObject())) {
     raiseIllegalMonitorState(call.thread);
   }
+}
+
+void countSlowly(Request call) {
+  sitelog::count(call.thread,
+                 {.probe = static_cast<uint32_t>(call.a.bits), .classWord = static_cast<uint32_t>(call.b.bits)});
 }
 
 // The call's arguments are in no stack map, so this reaches a safepoint only to throw.

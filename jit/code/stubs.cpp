@@ -6,6 +6,7 @@
 #include "jit/codegen/sequences.h"
 #include "jit/deopt/deoptimize.h"
 #include "runtime/linker/executors.h"
+#include "runtime/sitelog/counting.h"
 
 namespace shunt::jit {
 namespace {
@@ -96,6 +97,33 @@ class StubWriter {
     }
     masm_.move(Kind::Long, kScratchC, addressOfFunction(function));
     masm_.jump(resolvesCall ? resolveCall_ : callRuntime_);
+    return start;
+  }
+
+  // Goes on in countClass, which must come next.
+  uint32_t countObject() {
+    const uint32_t start = begin();
+    masm_.branch(Kind::Reference, Relation::Equal, kScratchB, 0, countClass_);
+    masm_.load(BasicType::Int, kScratchB, classWordOf(kScratchB));
+    return start;
+  }
+
+  uint32_t countClass() {
+    using sitelog::Record;
+    const Address cursor = inThread(offsetof(Thread, counts.cursor));
+    const Label isFull = masm_.newLabel();
+    const uint32_t start = masm_.offset();
+    masm_.bind(countClass_);
+    masm_.load(BasicType::Long, kScratchC, cursor);
+    masm_.branch(BasicType::Long, Relation::BelowOrEqual, inThread(offsetof(Thread, counts.limit)), kScratchC, isFull);
+    masm_.store(BasicType::Int, at(kScratchC, offsetof(Record, probe)), kScratchA);
+    masm_.store(BasicType::Int, at(kScratchC, offsetof(Record, classWord)), kScratchB);
+    masm_.binary(Opcode::Add, Kind::Long, kScratchC, kScratchC, int64_t{sizeof(Record)});
+    masm_.store(BasicType::Long, cursor, kScratchC, MemoryOrder::Release);
+    masm_.ret();
+    masm_.bind(isFull);
+    masm_.move(Kind::Long, kScratchC, addressOfFunction(RuntimeFunction::CountSlowly));
+    masm_.jump(callRuntime_);
     return start;
   }
 
@@ -202,6 +230,7 @@ class StubWriter {
 
   Assembler masm_;
   Label unwind_ = masm_.newLabel();
+  Label countClass_ = masm_.newLabel();
   Label callRuntime_ = masm_.newLabel();
   Label resolveCall_ = masm_.newLabel();
 };
@@ -216,6 +245,8 @@ Stubs makeStubs() {
   made.enterWithStackArguments = asFunction(kBase + writer.enter(Stubs::kMaxArguments));
   made.unwind.address = kBase + writer.unwind();
   made.deoptimize.address = kBase + writer.deoptimize();
+  made.countObject.address = kBase + writer.countObject();
+  made.countClass.address = kBase + writer.countClass();
   writer.runtimeCallBodies();
   for (size_t function = 0; function < kRuntimeFunctionCount; function++) {
     made.runtime[function].address = kBase + writer.runtimeFunction(static_cast<RuntimeFunction>(function));

@@ -19,6 +19,9 @@ struct Stubs {
   CodeTarget unwind;
   // Called at an Exit. It goes on in the frame's caller.
   CodeTarget deoptimize;
+  // Called with a probe of the site log in kScratchA, and in kScratchB an object or its class word.
+  CodeTarget countObject;
+  CodeTarget countClass;
   // Called with the arguments in kScratchA and kScratchB. ResolveCall instead takes a method's place, and goes on to
   // it.
   std::array<CodeTarget, kRuntimeFunctionCount> runtime;

@@ -47,8 +47,9 @@ MachineCode CodeGenerator::generate() {
     generateBlock(*order[i]);
   }
   for (; !outOfLine_.empty(); outOfLine_.pop_front()) {
-    masm_.bind(outOfLine_.front().first);
-    outOfLine_.front().second();
+    masm_.bind(outOfLine_.front().label);
+    notePosition(outOfLine_.front().position);
+    outOfLine_.front().generate();
   }
   for (const auto [safepoint, label] : landings_) {
     description_.safepoints[safepoint].landingOffset = masm_.offsetOf(label);
@@ -138,10 +139,16 @@ void CodeGenerator::generateBlock(const Block& block) {
     spillDefinition(*phi);
   }
   for (const Node* node : block.nodes) {
+    notePosition(node->position);
     for (const Move& move : movesOf(allocation_.nodes[node->id].before)) {
       emitMove(masm_, move);
     }
+    const uint32_t begin = masm_.offset();
     generateNode(*node);
+    if (node->isRaw) {
+      description_.rawAccesses.push_back(
+          {.beginOffset = begin, .endOffset = masm_.offset(), .result = result(*node), .state = keep(node->state)});
+    }
     spillDefinition(*node);
   }
   if (block.handler() != nullptr) {
@@ -180,6 +187,12 @@ void CodeGenerator::generateNode(const Node& node) {
       return masm_.fence(node.order);
     case Opcode::KeepAlive:
       return;
+    case Opcode::Count:
+      return generateCount(node);
+    case Opcode::SetCheckpoint:
+      return generateSetCheckpoint(node);
+    case Opcode::UndoCounts:
+      return undoCounts(node.checkpoint);
     case Opcode::Catch:
       masm_.load(BasicType::Reference, result(node), pendingException);
       return masm_.store(BasicType::Reference, pendingException, 0);

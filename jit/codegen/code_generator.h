@@ -72,6 +72,12 @@ class CodeGenerator {
   void generateMonitorEnter(const Node& node);
   void generateMonitorExit(const Node& node);
 
+  // The site log: generate_counts.cpp.
+  void generateCount(const Node& node);
+  void generateSetCheckpoint(const Node& node);
+  void undoCounts(Checkpoint checkpoint);
+  void notePosition(Position position);
+
   // generate_vectors.cpp.
   void generateVectorLoop(const Node& node);
 
@@ -92,7 +98,14 @@ class CodeGenerator {
   std::vector<const Block*> destinations_;  // of a block that would only jump, where it leads; else itself
   const Block* next_ = nullptr;
 
-  std::deque<std::pair<Label, std::function<void()>>> outOfLine_;
+  struct OutOfLine {
+    Label label;
+    Position position;
+    std::function<void()> generate;
+  };
+
+  Position position_;  // of the code that is being emitted
+  std::deque<OutOfLine> outOfLine_;
   std::vector<std::pair<size_t, Label>> landings_;  // by the index of the safepoint
   std::unordered_map<const FrameState*, const FrameState*> keptStates_;
   std::vector<Register> observedRegisters_;  // by node id, at the exit that is being described

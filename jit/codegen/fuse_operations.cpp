@@ -89,7 +89,8 @@ class Fuser {
       Node* other = test.inputs[1 - side];
       // A narrow comparison cannot tell how the load would have extended its value.
       const bool isComparable = load.type == typeOf(load.kind) || (other->isConstant(0) && isEquality(test.relation));
-      if (Assembler::takesAddress(Opcode::Branch, load.kind) && isComparable && isSinkableLoad(load)) {
+      // A raw access that faults is skipped, and a test must not be.
+      if (Assembler::takesAddress(Opcode::Branch, load.kind) && isComparable && !load.isRaw && isSinkableLoad(load)) {
         test.relation = side == 0 ? test.relation : mirrored(test.relation);
         takeAddress(test, load, other);
         return;
@@ -104,6 +105,8 @@ class Fuser {
       if ((side == 1 || node.has(kCommutative)) && !other->isConstant() && load.type == typeOf(load.kind) &&
           isSinkableLoad(load)) {
         takeAddress(node, load, other);
+        node.isRaw = load.isRaw;
+        node.state = load.state;
         return;
       }
     }

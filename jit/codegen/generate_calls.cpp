@@ -97,7 +97,7 @@ void CodeGenerator::generateRuntimeCall(const Node& node) {
 }
 
 Label CodeGenerator::outOfLine(std::function<void()> generate) {
-  return outOfLine_.emplace_back(masm_.newLabel(), std::move(generate)).first;
+  return outOfLine_.emplace_back(masm_.newLabel(), position_, std::move(generate)).label;
 }
 
 Label CodeGenerator::slowPath(const Node& node, RuntimeFunction function, std::vector<Source> arguments,

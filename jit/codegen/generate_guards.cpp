@@ -69,6 +69,7 @@ void CodeGenerator::generateGuard(const Node& node) {
 
 // The return address is all that tells one exit from another.
 void CodeGenerator::generateExit(const Node& node) {
+  undoCounts(node.checkpoint);
   masm_.call(stubs().deoptimize);
   description_.exits.push_back({.returnOffset = masm_.offset(),
                                 .firstValueByte = describeValues(node),

@@ -7,6 +7,7 @@
 #include "jit/code/code_cache.h"
 #include "jit/code/frames.h"
 #include "jit/deopt/frame_image.h"
+#include "jit/log/compilation_log.h"
 #include "jit/profile/failed_guesses.h"
 #include "jit/profile/stress_countdown.h"
 #include "jit/tiering/versions.h"
@@ -19,6 +20,7 @@ namespace {
 
 void report(const CompiledCode& code, const Exit& exit) {
   (exit.reason == DeoptReason::Promotion ? statistics.loopPromotions : statistics.deoptimizations).add();
+  logDeoptimized(code, exit);
   if (options.printCompilation) {
     print(
         fmt::format("deoptimized {}: {} in {}\n", describe(code.task), describe(exit.reason), describe(*exit.blamed)));

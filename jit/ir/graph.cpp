@@ -57,6 +57,8 @@ Node* Graph::newNode(Opcode opcode, Kind kind, std::span<Node* const> inputs) {
   node->opcode = opcode;
   node->kind = kind;
   node->id = nodeCount_++;
+  node->position = position;
+  logNodeCount_ += node->isForLog() ? 1 : 0;
   node->inputs.assign(inputs.begin(), inputs.end());
   return node;
 }
@@ -65,6 +67,7 @@ Node& Graph::copyOf(const Node& original) {
   Node& node = *make<Node>(memory());
   node = original;
   node.id = nodeCount_++;
+  logNodeCount_ += node.isForLog() ? 1 : 0;
   node.block = nullptr;
   return node;
 }

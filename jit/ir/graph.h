@@ -5,6 +5,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "jit/ir/holdings.h"
 #include "jit/ir/node.h"
 
 // One compilation's SSA graph. A block ends in a control node, or in a node that throws to a handler in this
@@ -44,6 +45,8 @@ struct Block {
   size_t indexOfPredecessor(const Block& predecessor) const;
 };
 
+class CompilationLog;
+
 class Graph {
  public:
   Block* newBlock();
@@ -71,6 +74,8 @@ class Graph {
   // Upper bounds of the ids.
   uint32_t nodeCount() const { return nodeCount_; }
   uint32_t blockCount() const { return blockCount_; }
+  // For budgets: the nodes that have been made, but for those of the site log.
+  uint32_t size() const { return nodeCount_ - logNodeCount_; }
 
   static void append(Block& block, Node& node);
   // The caller gives the phis their new inputs.
@@ -89,6 +94,9 @@ class Graph {
   Block* entry = nullptr;
   std::vector<Block*> blocks;
   bool hasHandlers = false;  // in any of its methods, even where no edge leads to them
+  Holdings holdings;
+  Position position;              // of the nodes that are made from now on
+  CompilationLog* log = nullptr;  // with -XX:SiteLog
 
  private:
   static constexpr size_t kFirstChunkSize = 64 * kKiB;
@@ -97,6 +105,7 @@ class Graph {
   std::pmr::monotonic_buffer_resource memory_{kFirstChunkSize};
   std::pmr::unordered_map<int64_t, std::array<Node*, kKindCount>> constants_{&memory_};
   uint32_t nodeCount_ = 0;
+  uint32_t logNodeCount_ = 0;
   uint32_t blockCount_ = 0;
 };
 

@@ -30,7 +30,7 @@ bool Node::isTest() const {
 }
 
 bool Node::hasEffect() const {
-  return !isRemovable() && !isTest() && opcode != Opcode::Poll && opcode != Opcode::LoopAnchor;
+  return !isRemovable() && !isTest() && !isForLog() && opcode != Opcode::Poll && opcode != Opcode::LoopAnchor;
 }
 
 bool Node::isSpeculable() const {

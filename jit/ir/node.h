@@ -81,7 +81,10 @@ enum Trait : uint8_t {
   X(Exchange, 0)                          /* base, index, value */ \
   X(FetchAndAdd, 0)                       /* base, index, value */ \
   X(Fence, 0)                             /* of `order` */ \
-  X(KeepAlive, 0)                         /* object */ \
+  X(KeepAlive, 0)                         /* value: it is computed, and lives until here */ \
+  X(Count, 0)                             /* object, or none for a `klass`: a record of the probe `immediate` */ \
+  X(SetCheckpoint, 0)                     /* puts `checkpoint` before the last `immediate` records */ \
+  X(UndoCounts, 0)                        /* takes back the records since `checkpoint` */ \
   X(Catch, 0)                             /* takes the pending exception */ \
   X(Raise, 0)                             /* exception: makes it pending */ \
   X(Check, kThrows)                       /* a, b: unless they are in `relation`, `function` throws */ \
@@ -230,6 +233,21 @@ struct VirtualLayout {
   const Ref* boxCache = nullptr;  // of a box: the cell of the array in which valueOf looks first
 };
 
+// For the site log. Code that is going to be run again first takes back what it has counted since one of these: the
+// place of a Snapshot, or the start of a turn or an iteration of an unrolled loop.
+enum class Checkpoint : uint8_t { Snapshot, Turn, Iteration, None };
+
+// The bytecode that a node was built for. Scope 0 is the compiled method, and n the callee of the nth inlining
+// decision.
+struct Position {
+  static constexpr uint16_t kUnknownBci = UINT16_MAX;
+
+  uint16_t scope = 0;
+  uint16_t bci = kUnknownBci;
+
+  bool operator==(const Position&) const = default;
+};
+
 struct Block;
 
 struct Node {
@@ -241,18 +259,21 @@ struct Node {
   Relation relation = Relation::Equal;
   bool whenUnordered = false;
   bool isInitializing = false;  // a store into a young object that no one else can see: it needs no barrier
+  bool isRaw = false;           // an access through Unsafe that may lie outside the heap, and so may fault
   MemoryOrder order = MemoryOrder::Plain;
   uint8_t shift = 0;
   RuntimeFunction function{};
   DeoptReason reason{};
+  Checkpoint checkpoint = Checkpoint::None;  // of a guard, the one that belongs to its snapshot
   uint32_t id = 0;
+  Position position;
   int64_t immediate = 0;  // an int is sign-extended
   Class* klass = nullptr;
   std::span<const SwitchCase> cases;
   const VirtualLayout* layout = nullptr;
   MemorySet reads = kImmutable;
   MemorySet writes = kImmutable;
-  const FrameState* state = nullptr;  // of every node that throws or is a safepoint; of a guard, who is to blame
+  const FrameState* state = nullptr;  // of what throws, is a safepoint or is raw; of a guard, who is to blame
   List<Node*> inputs;
   Block* block = nullptr;
   Node* replacement = nullptr;  // see Graph::applyReplacements
@@ -271,6 +292,8 @@ struct Node {
   // The inputs apart from a guard's snapshot.
   std::span<Node* const> operands() const { return {inputs.data(), inputs.size() - (has(kDeoptimizes) ? 1 : 0)}; }
   bool isJavaCall() const { return has(kCall) && has(kSafepoint); }
+  // Whether it is there only for the site log. No pass may decide otherwise because of such a node.
+  bool isForLog() const { return opcode >= Opcode::Count && opcode <= Opcode::UndoCounts; }
   bool isClassWord() const;
   bool isArrayLength() const;
   // Whether its first two inputs are tested for `relation`.

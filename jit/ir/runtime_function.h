@@ -31,6 +31,7 @@ namespace shunt::jit {
   X(RegisterFinalizer, registerFinalizer)            /* (object) */ \
   X(MonitorEnter, monitorEnter)                      /* (object) */ \
   X(MonitorExit, monitorExit)                        /* (object) */ \
+  X(CountSlowly, countSlowly)                        /* (probe, class); neither throws nor reaches a safepoint */ \
   X(ResolveCall, resolveCall)                        /* (receiver) gives the Method, and teaches the call's cache */
 // clang-format on
 

@@ -24,6 +24,7 @@ void appendStressGuard(Graph& graph, Block& block, const Node& guard) {
   stress.relation = Relation::Greater;
   stress.reason = DeoptReason::Stress;
   stress.state = guard.state;
+  stress.checkpoint = guard.checkpoint;
 }
 
 }  // namespace

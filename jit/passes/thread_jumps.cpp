@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "jit/ir/folding.h"
+#include "jit/passes/inserter.h"
 #include "jit/passes/passes.h"
 
 // Conditions become values wherever a boolean method is inlined, in every instanceof, and where a method gives null for
@@ -39,7 +40,7 @@ std::optional<size_t> outcomeFrom(const Block& block, size_t predecessor) {
 
 // To skip a loop's header would give the loop a second entry.
 bool canBeSkipped(const Block& block) {
-  const Opcode first = block.nodes.front()->opcode;
+  const Opcode first = (*std::ranges::find_if_not(block.nodes, &Node::isForLog))->opcode;
   if (block.phis.empty() || (first != Opcode::Branch && first != Opcode::BranchOnType) ||
       std::ranges::any_of(block.predecessors, [&](const Block* from) { return from->index >= block.index; })) {
     return false;
@@ -153,7 +154,20 @@ class Threader {
     }
   }
 
-  static void bypass(Block& block, size_t predecessor, Block& outcome) {
+  // In front of its test, the block has only what counts for the site log.
+  void copyCounts(const Block& block, size_t predecessor) {
+    for (const Node* node : std::span(block.nodes).first(block.nodes.size() - 1)) {
+      Node& copy = graph_.copyOf(*node);
+      for (Node*& input : copy.inputs) {
+        input = input->block == &block ? input->inputs[predecessor] : input;
+      }
+      Inserter(graph_, *block.predecessors[predecessor]).place(copy);
+      noteUses(copy);
+    }
+  }
+
+  void bypass(Block& block, size_t predecessor, Block& outcome) {
+    copyCounts(block, predecessor);
     for (size_t i = 0; i < block.phis.size(); i++) {
       outcome.phis[i]->inputs.push_back(block.phis[i]->inputs[predecessor]);
     }

@@ -5,6 +5,7 @@
 #include "runtime/dispatch/selection.h"
 #include "runtime/dispatch/table_lookup.h"
 #include "runtime/model/loader.h"
+#include "runtime/model/unloading.h"
 #include "runtime/support/statistics.h"
 
 namespace shunt {
@@ -13,22 +14,30 @@ namespace {
 // Serialises appends to all caches. Only the arena's lock is taken under it.
 std::mutex cacheMutex;
 
-void remember(CallSite& site, const Class& receiver, const Method& target) {
-  const std::lock_guard lock(cacheMutex);
-  if (site.probe(receiver.classWord()) != nullptr) {
-    return;
-  }
+void append(CallSite& site, const Class& receiver, const Method& target) {
   const uint32_t count = site.entryCount();
   if (count >= options.inlineCacheSize) {
     site.overflowed.set(true);
     return;
   }
   if (count == 1 && site.more.get() == nullptr) {
-    site.more.set(site.caller->holder->loader->arena->makeArray<CacheEntry>(options.inlineCacheSize).data());
+    site.more.set(realmOf(*site.caller->holder).arena->makeArray<CacheEntry>(options.inlineCacheSize).data());
   }
   CacheEntry& entry = site.entry(count);
   entry.targetAddress = lowAddressOf(&target);
   entry.classWord.set(receiver.classWord());
+}
+
+void remember(CallSite& site, const Class& receiver, const Method& target) {
+  const std::lock_guard lock(cacheMutex);
+  const CacheState before = site.state();
+  if (site.probe(receiver.classWord()) != nullptr || before == CacheState::Megamorphic) {
+    return;
+  }
+  append(site, receiver, target);
+  if (missObserver != nullptr) {
+    missObserver(site, receiver, before);
+  }
 }
 
 }  // namespace
@@ -56,6 +65,30 @@ CacheState CallSite::state() const {
     default:
       return CacheState::Polymorphic;
   }
+}
+
+bool CallSite::holdsDyingClass() {
+  for (uint32_t index = 0, count = entryCount(); index < count; index++) {
+    if (isDying(entry(index).classWord.get())) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void CallSite::forgetDyingClasses() {
+  if (!holdsDyingClass()) {
+    return;
+  }
+  uint32_t kept = 0;
+  for (uint32_t index = 0, count = entryCount(); index < count; index++) {
+    const CacheEntry old = std::exchange(entry(index), {});
+    if (!isDying(old.classWord.get())) {
+      entry(kept++) = old;
+    }
+  }
+  overflowed.set(false);
+  overflowCount = 0;
 }
 
 Method* CallSite::dispatch(Class& receiver) {

@@ -11,6 +11,10 @@ namespace shunt {
 // library links. Computed is the call inside a handle linker.
 enum class InvokeKind : uint8_t { Static, Special, Virtual, Interface, Dynamic, Computed };
 
+inline bool hasReceiver(InvokeKind kind) {
+  return kind == InvokeKind::Special || kind == InvokeKind::Virtual || kind == InvokeKind::Interface;
+}
+
 // How a linked site finds its target.
 enum class Binding : uint8_t {
   Unlinked,
@@ -39,8 +43,8 @@ struct CacheEntry {
   Method& target() const { return *pointerAt<Method>(targetAddress); }
 };
 
-// One invoke instruction's link, inline cache and profile, shared by all tiers. Entries are only appended, so
-// readers take no lock.
+// One invoke instruction's link, inline cache and profile, shared by all tiers. Outside a safepoint entries are only
+// appended, so readers take no lock. They do not keep their classes loaded.
 struct CallSite {
   CacheEntry first;
   // Null until a second class comes; then room for InlineCacheSize - 1 entries and a free one that ends every scan.
@@ -76,6 +80,13 @@ struct CallSite {
   Method* dispatch(Class& receiver);
   // The same without the cache.
   Method* lookUp(Class& receiver) const;
+
+  // While classes are being unloaded. A cache that loses a class has room to learn again.
+  bool holdsDyingClass();
+  void forgetDyingClasses();
 };
+
+// Told of each miss that has changed a cache, on the calling thread and before any cache changes again.
+inline void (*missObserver)(CallSite& site, const Class& receiver, CacheState before) = nullptr;
 
 }  // namespace shunt

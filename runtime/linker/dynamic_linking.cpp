@@ -15,6 +15,7 @@
 #include "runtime/linker/sticky_errors.h"
 #include "runtime/linker/throwing.h"
 #include "runtime/model/descriptor.h"
+#include "runtime/sitelog/events.h"
 
 namespace shunt {
 namespace {
@@ -188,6 +189,7 @@ void linkDynamicCall(Thread& thread, const RegisterCode& code, const Instruction
   const auto index = static_cast<uint16_t>(loadAppendix.detail);
   const Handle appendixBox(thread, newArray(thread, known::objectArray.get(), 1));
   Method* adapter = nullptr;
+  const sitelog::DynamicLinking linking;
 
   const auto resolve = [&] {
     const auto link = caller.constants.has(index, ConstantTag::InvokeDynamic) ? linkInvokeDynamic : linkPolymorphicCall;
@@ -198,6 +200,7 @@ void linkDynamicCall(Thread& thread, const RegisterCode& code, const Instruction
     if (isLinked()) {
       return;
     }
+    linking.logLinked(code, loadAppendix);
     site.resolved = adapter;
     site.binding.set(Binding::Direct);
     loadAppendix.link.set(lowAddressOf(caller.loader->newCell(decode(appendixBox.array()->elements<Ref>()[0]))));

@@ -8,10 +8,12 @@
 #include "runtime/linker/dynamic_linking.h"
 #include "runtime/linker/errors.h"
 #include "runtime/linker/handle_linkers.h"
+#include "runtime/linker/loader_constraints.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/lookup.h"
 #include "runtime/linker/throwing.h"
 #include "runtime/model/descriptor.h"
+#include "runtime/sitelog/events.h"
 
 // A resolved Field, Method or InterfaceMethod constant holds the address of the member. Their errors need no record:
 // once the class is resolved, each attempt has the same outcome.
@@ -33,6 +35,15 @@ class InstructionLinker {
         index_(static_cast<uint16_t>(instruction.detail)) {}
 
   bool link() {
+    const bool isLinked = resolve();
+    if (isLinked && sitelog::isOn) {
+      sitelog::logResolved(code_, instruction_, thread_ == nullptr);
+    }
+    return isLinked;
+  }
+
+ private:
+  bool resolve() {
     switch (instruction_.operation) {
       case Operation::Invoke:
         return linkInvoke(instruction_.site());
@@ -55,7 +66,6 @@ class InstructionLinker {
     }
   }
 
- private:
   template <typename... Parts>
   std::nullptr_t refuse(const char* error, fmt::format_string<Parts...> format, Parts&&... parts) const {
     if (thread_ != nullptr) {
@@ -101,12 +111,14 @@ class InstructionLinker {
   const Symbol* memberName() const { return referrer_.constants.memberNameAt(index_); }
   const Symbol* memberDescriptor() const { return referrer_.constants.memberDescriptorAt(index_); }
 
-  // Checks access, and remembers the member in the constant.
+  // Checks access and loader constraints, and remembers the member in the constant.
   template <typename Member>
   Member* admit(Class& referenced, Member& member, void (*checkAccess)(Thread&, Class&, Class&, const Member&)) const {
     if (thread_ != nullptr) {
       checkAccess(*thread_, referrer_, referenced, member);
-    } else if (peekMemberAccess(referrer_, referenceTo(referenced, member)) != MemberAccess::Allowed) {
+      imposeConstraints(*thread_, referrer_, member);
+    } else if (peekMemberAccess(referrer_, referenceTo(referenced, member)) != MemberAccess::Allowed ||
+               !areConstraintsImposed(referrer_, *member.holder, member.descriptor->view())) {
       return nullptr;
     }
     constant().value.set(addressOf(&member));

@@ -29,12 +29,13 @@ constexpr auto kLayers = std::to_array<Layer>({
     {"runtime/dispatch/", 3},
     {"runtime/bytecode/", 4},
     {"runtime/threads/", 5},
-    {"runtime/heap/", 6},
-    {"runtime/linker/", 7},
-    {"runtime/jdk/", 8},
-    {"interp/", 9},
-    {"jit/", 9},
-    {"tools/", 10},
+    {"runtime/sitelog/", 6},
+    {"runtime/heap/", 7},
+    {"runtime/linker/", 8},
+    {"runtime/jdk/", 9},
+    {"interp/", 10},
+    {"jit/", 10},
+    {"tools/", 11},
 });
 
 const Layer* layerOf(std::string_view path) {

@@ -115,6 +115,12 @@ bool EscapeWalk::absorb(Node& node) {
   if (node.opcode == Opcode::Load) {
     return absorbLoad(node, *object);
   }
+  if (node.opcode == Opcode::Count) {
+    save(node);
+    node.klass = object->blueprint->allocation->klass;
+    node.inputs.clear();
+    return false;
+  }
   if (object->blueprint->isBox()) {
     return false;
   }

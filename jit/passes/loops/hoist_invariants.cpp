@@ -108,6 +108,7 @@ class Hoister {
       return false;
     }
     guard.inputs.back() = first_.snapshot();
+    guard.checkpoint = Checkpoint::None;
     guard.reason = DeoptReason::HoistedGuard;
     guard.state = blamesLoop ? loop_.anchor->state : guard.state;
     return true;

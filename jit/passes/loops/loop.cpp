@@ -13,7 +13,8 @@ constexpr size_t kMaxLoopBlocks = 400;
 constexpr size_t kMaxLoops = 200;
 
 Node* anchorOf(const Block& block) {
-  const auto first = std::ranges::find_if_not(block.nodes, &Node::isRemovable);
+  const auto first =
+      std::ranges::find_if(block.nodes, [](const Node* node) { return !node->isRemovable() && !node->isForLog(); });
   return (*first)->opcode == Opcode::LoopAnchor ? *first : nullptr;
 }
 

@@ -32,7 +32,7 @@ bool isWorthTesting(const Loop& loop) {
   const Block& header = *loop.header;
   return header.last().opcode == Opcode::Branch &&
          loop.contains(*header.successors[0]) != loop.contains(*header.successors[1]) &&
-         header.nodes.size() <= kMaxCopiedNodes &&
+         header.nodes.size() - std::ranges::count_if(header.nodes, &Node::isForLog) <= kMaxCopiedNodes &&
          std::ranges::all_of(header.nodes, [&](const Node* node) { return canCopy(*node, loop); }) &&
          hasChecksInBody(loop) && !loop.alwaysCalls();
 }
@@ -49,14 +49,16 @@ class HeaderCopier {
     Block& preheader = graph_.splitEdge(fork_, 0);
     fork_.nodes.pop_back();
     for (const Node* node : header_.nodes) {
-      if (node->opcode != Opcode::LoopAnchor && node->opcode != Opcode::Poll) {
+      if (node->opcode != Opcode::LoopAnchor && node->opcode != Opcode::Poll && !node->isForLog()) {
         Graph::append(fork_, copies_.copy(graph_, *node));
+        fork_.last().checkpoint = Checkpoint::None;
       }
     }
     Block& exit = *header_.successors[exitSuccessor];
     const Block& leaving = graph_.splitEdge(header_, exitSuccessor);
     Graph::addEdge(fork_, exit);
     bypass_ = &graph_.splitEdge(fork_, 1);
+    copyCounts();
     bypass_->likelihood = leaving.likelihood;
     preheader.likelihood = header_.successors[1 - exitSuccessor]->likelihood;
     if (exitSuccessor == 0) {
@@ -68,6 +70,16 @@ class HeaderCopier {
   }
 
  private:
+  // For the site log, the copy has run only if the header does not.
+  void copyCounts() {
+    Inserter at(graph_, *bypass_);
+    for (const Node* node : header_.nodes) {
+      if (node->isForLog()) {
+        at.place(copies_.copy(graph_, *node));
+      }
+    }
+  }
+
   // The block at which the paths through the header and around it have last met. The fork is its dominator.
   Block* mergeAbove(Block& block) const {
     Block* merge = &block;
@@ -143,7 +155,7 @@ class HeaderCopier {
 void testBeforeLoops(Graph& graph) {
   std::vector<std::pair<Loop, size_t>> chosen;
   for (Loop& loop : findLoops(graph)) {
-    if (chosen.size() * graph.nodeCount() < kMaxLoopsTimesNodes && isWorthTesting(loop)) {
+    if (chosen.size() * graph.size() < kMaxLoopsTimesNodes && isWorthTesting(loop)) {
       const size_t exitSuccessor = loop.contains(*loop.header->successors[0]) ? 1 : 0;
       chosen.emplace_back(std::move(loop), exitSuccessor);
     }

@@ -3,6 +3,7 @@
 
 #include "jit/passes/loops/counted_loop.h"
 #include "jit/passes/passes.h"
+#include "runtime/sitelog/counting.h"
 #include "runtime/support/options.h"
 
 // A new loop goes in front of the original. It runs several iterations a turn, with one test and one poll, while that
@@ -20,10 +21,19 @@ size_t sizeOf(const Loop& loop) {
   size_t size = 0;
   for (const Block* block : loop.blocks) {
     size += std::ranges::count_if(block->nodes, [](const Node* node) {
-      return !node->has(kVirtual) && node->opcode != Opcode::Goto && node->opcode != Opcode::LoopAnchor;
+      return !node->has(kVirtual) && !node->isForLog() && node->opcode != Opcode::Goto &&
+             node->opcode != Opcode::LoopAnchor;
     });
   }
   return size;
+}
+
+size_t countsIn(const Loop& loop) {
+  size_t counts = 0;
+  for (const Block* block : loop.blocks) {
+    counts += std::ranges::count(block->nodes, Opcode::Count, &Node::opcode);
+  }
+  return counts;
 }
 
 bool isSmallConstant(const Node* slope) {
@@ -61,9 +71,13 @@ class Unroller {
     Iteration turn(graph_, loop_, *start_);
     Node* counter = turn.valueOf(exit_.counter);
     turnSnapshot_ = firstEffect_ == kNoEffect ? turn.snapshot() : nullptr;
+    if (turnSnapshot_ != nullptr) {
+      addForCounts(*start_, Opcode::SetCheckpoint, Checkpoint::Turn);
+    }
     std::vector<Node*> values(start_->phis.begin(), start_->phis.end());
     Block* end = &branchToRest(counter, limit, values);
     for (uint32_t number = 0; number < factor; number++) {
+      addForCounts(*end, Opcode::SetCheckpoint, Checkpoint::Iteration);
       end = &copyIteration(*end, number, values);
     }
     jump(*end, *start_, values);
@@ -80,6 +94,15 @@ class Unroller {
     const auto first = std::ranges::find_if(
         loop_.blocks, [](const Block* block) { return std::ranges::any_of(block->nodes, &Node::hasEffect); });
     firstEffect_ = first == loop_.blocks.end() ? kNoEffect : (*first)->index;
+  }
+
+  // What is done again must first take back its counts for the site log.
+  void addForCounts(Block& block, Opcode opcode, Checkpoint checkpoint) {
+    if (isCounted_) {
+      Node& node = *graph_.newNode(opcode, Kind::Void);
+      node.checkpoint = checkpoint;
+      Inserter(graph_, block).place(node);
+    }
   }
 
   // A turn may start if the counter has not reached this. It saturates, so that no turn starts near an overflow.
@@ -166,6 +189,7 @@ class Unroller {
       // With one snapshot for the whole turn, no value is computed merely for the guards.
       if (copy.has(kDeoptimizes) && turnSnapshot_ != nullptr && loop_.contains(from)) {
         copy.inputs.back() = turnSnapshot_;
+        copy.checkpoint = isCounted_ ? Checkpoint::Turn : Checkpoint::None;
       }
       Graph::append(to, copy);
     }
@@ -192,6 +216,7 @@ class Unroller {
     hasOtherExits_ = true;
     Block& retry = newBlock();
     retry.isCold = true;
+    addForCounts(retry, Opcode::UndoCounts, Checkpoint::Iteration);
     jump(retry, *loop_.header, values);
     return retry;
   }
@@ -235,6 +260,7 @@ class Unroller {
   Induction& induction_;
   const CountedExit& exit_;
   uint32_t firstEffect_ = kNoEffect;  // the index of the first block that has one
+  bool isCounted_ = countsIn(loop_) != 0;
   bool hasOtherExits_ = false;
   Block* start_ = nullptr;
   Node* turnSnapshot_ = nullptr;
@@ -251,7 +277,7 @@ void unrollLoop(Graph& graph, const Loop& loop) {
   while (factor > 1 && !exit->usuallyRuns(kLeastTurns * static_cast<float>(factor))) {
     factor /= 2;
   }
-  if (factor < 2) {
+  if (factor < 2 || factor * countsIn(loop) > sitelog::kMaxUndoneRecords) {
     return;
   }
   // Slopes are found from the edge that the new loop will take over.
@@ -266,9 +292,9 @@ void unrollLoop(Graph& graph, const Loop& loop) {
 }  // namespace
 
 void unrollLoops(Graph& graph) {
-  const size_t maxNodeCount = (2 * size_t{graph.nodeCount()}) + (8 * size_t{options.maxUnrolledSize});
+  const size_t maxNodeCount = (2 * size_t{graph.size()}) + (8 * size_t{options.maxUnrolledSize});
   for (const Loop& loop : findLoops(graph)) {
-    if (graph.nodeCount() < maxNodeCount && loop.isInnermost && !loop.hasNode(isCostly)) {
+    if (graph.size() < maxNodeCount && loop.isInnermost && !loop.hasNode(isCostly)) {
       unrollLoop(graph, loop);
     }
   }

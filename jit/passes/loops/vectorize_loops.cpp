@@ -28,7 +28,7 @@ class Vectorizer {
     const auto hasSlope = [&](Node* phi) { return induction_.slopeOf(phi) != nullptr; };
     const auto isInert = [](const Node* node) { return !node->hasEffect() && !isAccess(*node); };
     if (!std::ranges::all_of(loop_.header->phis, hasSlope) || !std::ranges::all_of(loop_.header->nodes, isInert) ||
-        loop_.hasNode([](const Node& node) { return node.isTest() && !node.has(kControl); })) {
+        loop_.hasNode([](const Node& node) { return node.isForLog() || (node.isTest() && !node.has(kControl)); })) {
       return false;
     }
     for (Node* node : exit_.body->nodes) {
@@ -53,6 +53,10 @@ class Vectorizer {
     vector.inputs.push_back(at.binary(Opcode::ShiftLeft, at.widen(count), sizeShiftOf(type_)));
     vector.type = type_;
     vector.writes = writes_;
+    if (const auto raw = std::ranges::find(accesses_, true, &Node::isRaw); raw != accesses_.end()) {
+      vector.isRaw = true;
+      vector.state = (*raw)->state;
+    }
     vector.immediate = reinterpret_cast<int64_t>(graph_.make<VectorProgram>(graph_.copy(steps_)));
     at.place(vector);
     for (Node* phi : loop_.header->phis) {
