@@ -26,10 +26,16 @@ add_custom_command(OUTPUT embedded.cpp DEPENDS ${files} ${embed} COMMENT "Embedd
 add_library(lab_process STATIC common/process.cpp common/files.cpp)
 target_precompile_headers(lab_process REUSE_FROM lab_headers)
 
+# Nothing refers to a cache policy, which registers itself, so the linker would leave it in an archive.
+file(GLOB policies CONFIGURE_DEPENDS replay/policies/*.cpp)
+add_library(lab_policies OBJECT ${policies})
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${policies})
 list(FILTER sources EXCLUDE REGEX "/lab/(main|common/process|common/files)\\.cpp$")
 add_library(lab STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
-target_link_libraries(lab PUBLIC lab_process)
+target_link_libraries(lab PUBLIC lab_process PRIVATE ${CAPSTONE_LIBRARY} INTERFACE $<TARGET_OBJECTS:lab_policies>)
+add_dependencies(lab lab_policies)
 target_precompile_headers(lab REUSE_FROM lab_headers)
 set_source_files_properties(common/command.cpp common/installation.cpp PROPERTIES
   COMPILE_DEFINITIONS SHUNT_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,53 @@
+// The page's head, and the link between the address and the chosen site.
+
+const MEASURES = ['calls', 'c2', 'lookups', 'classes'];
+
+function showHeader() {
+  const calls = sites.filter(site => site.kind === 'dispatched');
+  const ownVm = sites.find(site => site.method.holder.owner === USER)?.vm ?? vms[0];
+  const title = ownVm.command.split(' ')[0].split('/').at(-1) || 'a program';
+  byId('title').textContent = title;
+  byId('title').title = ownVm.command;
+  document.title = `Call sites of ${title}`;
+
+  const [from, to] = data.window ?? [];
+  byId('summary').textContent = [
+    `${briefly(sum(calls.map(site => site.calls)))} virtual and interface calls at ${counted(calls.length, 'site')}`,
+    data.window && `from ${from} s to ${to === null ? 'the end' : `${to} s`}`,
+    vms.length > 1 && `${vms.length} VMs`,
+    `dispatch ${ownVm.dispatch}`,
+    ownVm.cacheSize > 0 && `caches of ${ownVm.cacheSize}`,
+  ].filter(Boolean).join(' · ');
+  byId('warnings').append(...data.warnings.map(warning => element('p', '', warning)));
+
+  const parts = ['monomorphic', 'polymorphic', 'megamorphic', 'unlinked', 'uncached'].map(state =>
+    ({className: state, label: state, amount: sum(calls.filter(site => site.state === state).map(site => site.calls))}));
+  const total = sum(parts.map(part => part.amount));
+  const keys = parts.filter(part => part.amount > 0)
+      .map(part => key(part.className, `${part.label} ${percent(part.amount, total)}`));
+  byId('overview').append(titled('Calls, by the final state of their cache', bar(parts)), element('div', 'legend', keys));
+}
+
+// A link may also name a site as the list does: #site=Main.total:14.
+function followAddress(list) {
+  const id = new URLSearchParams(location.hash.slice(1)).get('site');
+  const site = id === null ? list.shown[0] : sites.find(each => each.id === id) ?? sites.find(each => each.label === id);
+  list.choose(site);
+  if (site) {
+    showSite(site);
+  } else {
+    byId('detail').replaceChildren(remark(id === null ? 'No site passes the filters.' : `This page has no site ${id}.`));
+  }
+}
+
+function start() {
+  const [measure, groupsByOwner, kind] = data.start;
+  byId('owner').value = groupsByOwner ? 'first' : 'any';
+  byId('kind').value = kind;
+  showHeader();
+  const list = new SiteList(MEASURES[measure]);
+  window.onhashchange = () => followAddress(list);
+  followAddress(list);
+}
+
+start();
