@@ -13,8 +13,11 @@
 #include "jit/codegen/lowering.h"
 #include "jit/directives.h"
 #include "jit/log/compilation_log.h"
+#include "jit/passes/find_holdings.h"
 #include "jit/passes/schedule.h"
+#include "jit/tier_log.h"
 #include "runtime/bytecode/translator.h"
+#include "runtime/heap/metadata_room.h"
 #include "runtime/support/fatal.h"
 #include "runtime/support/statistics.h"
 
@@ -48,10 +51,14 @@ const CompiledCode* buildAndInstall(const Task& task) {
   if (options.printIR) {
     print(fmt::format("{}\n{}", describe(task), toString(graph)));
   }
+  graph.holdings.relyOn(task.method);
+  graph.holdings.relyOn(task.profile);
+  findHoldings(graph);
   lower(graph);
   const Allocation allocation = allocateRegisters(graph);
   auto description = std::make_unique<CompiledCode>(task);
   const MachineCode code = CodeGenerator(graph, allocation, *description).generate();
+  description->holdings.takeOver(graph.holdings);
   description->seal();
   description->logId = log == nullptr ? 0 : log->id();
   const CompiledCode* installed = description.get();
@@ -92,7 +99,7 @@ CompileResult compile(const Task& task) {
   const auto start = std::chrono::steady_clock::now();
   const CompiledCode* code = nullptr;
   try {
-    code = buildAndInstall(task);
+    code = hasRoomForMethod(*task.method) ? buildAndInstall(task) : nullptr;
   } catch (const MalformedBytecode&) {
     // The interpreter reports it when the method is called.
     return {.isRefused = true};
@@ -100,8 +107,9 @@ CompileResult compile(const Task& task) {
   if (code != nullptr) {
     count(task, std::chrono::steady_clock::now() - start);
   }
-  if (options.printCompilation) {
-    print(fmt::format("{} {}\n", code != nullptr ? "compiled" : "no room in the code cache for", describe(task)));
+  if (reportsTierChanges()) {
+    reportTierChange(
+        fmt::format("{} {}\n", code != nullptr ? "compiled" : "no room in the code cache for", describe(task)));
   }
   return {.code = code};
 }

@@ -10,9 +10,11 @@
 #include "jit/log/compilation_log.h"
 #include "jit/profile/failed_guesses.h"
 #include "jit/profile/stress_countdown.h"
+#include "jit/tier_log.h"
 #include "jit/tiering/versions.h"
 #include "runtime/heap/monitors.h"
 #include "runtime/linker/throwing.h"
+#include "runtime/model/realm.h"
 #include "runtime/support/statistics.h"
 
 namespace shunt::jit {
@@ -21,8 +23,8 @@ namespace {
 void report(const CompiledCode& code, const Exit& exit) {
   (exit.reason == DeoptReason::Promotion ? statistics.loopPromotions : statistics.deoptimizations).add();
   logDeoptimized(code, exit);
-  if (options.printCompilation) {
-    print(
+  if (reportsTierChanges()) {
+    reportTierChange(
         fmt::format("deoptimized {}: {} in {}\n", describe(code.task), describe(exit.reason), describe(*exit.blamed)));
   }
 }
@@ -68,6 +70,8 @@ std::vector<ResumedFrame> convertFrame(Thread& thread, const CompiledCode& code)
   FrameImage image(thread, code, exit, top.base);
   report(code, exit);
   learnFrom(code, exit);
+  const std::vector<Realm*>& realms = code.holdings.mortalRealms();
+  const std::vector<RealmPin> pins(realms.begin(), realms.end());
   top = callerOf(top, code);
 
   if (!image.restoreObjects()) {

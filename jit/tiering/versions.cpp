@@ -8,8 +8,14 @@
 #include <utility>
 
 #include "jit/code/code_cache.h"
+#include "jit/code/frames.h"
+#include "jit/code/inline_caches.h"
+#include "jit/directives.h"
+#include "jit/log/compilation_log.h"
 #include "jit/pipeline.h"
+#include "jit/tier_log.h"
 #include "jit/tiering/compile_queue.h"
+#include "runtime/model/unloading.h"
 #include "runtime/support/statistics.h"
 
 namespace shunt::jit {
@@ -95,8 +101,9 @@ class Versions final : public Compiler {
     track.needsNewProfile = true;
     replaceCode(code.task, nullptr);
     statistics.retirements.add();
-    if (options.printCompilation) {
-      print(fmt::format("retired {}\n", describe(code.task)));
+    logRetired(code);
+    if (reportsTierChanges()) {
+      reportTierChange(fmt::format("retired {}\n", describe(code.task)));
     }
   }
 
@@ -113,6 +120,30 @@ class Versions final : public Compiler {
     replaceCode(task, result.code);
   }
 
+  // Code that relies on a dying class has no frames, or the class would live. Nothing is held against its next version.
+  void forgetDyingClasses() {
+    const Lock lock(mutex_);
+    for (const Task& task : queue_.removeDyingTasks()) {
+      trackOf(task).isCompiling = false;
+    }
+    for (const CompiledCode* code : allCode()) {
+      if (Track& track = trackOf(code->task); track.code == code && code->holdings.reliesOnDyingRealm()) {
+        track.nextVersion = code->task.version;
+        track.needsNewProfile = true;
+        replaceCode(code->task, nullptr);
+        statistics.unloadedVersions.add();
+      }
+    }
+    forEachDyingClass([this](const Class& klass) {
+      for (const Method& method : klass.methods) {
+        if (const uint32_t record = method.compilerRecord.get(); record != 0) {
+          units_[record - 1].clear();
+          freeRecords_.push_back(record);
+        }
+      }
+    });
+  }
+
  private:
   using Lock = std::unique_lock<std::mutex>;
 
@@ -121,10 +152,19 @@ class Versions final : public Compiler {
     return track.stressFailures >= kStressFailuresPerRetirement && std::has_single_bit(track.stressFailures);
   }
 
+  uint32_t newRecord() {
+    if (freeRecords_.empty()) {
+      units_.emplace_back();
+      return units_.size();
+    }
+    const uint32_t record = freeRecords_.back();
+    freeRecords_.pop_back();
+    return record;
+  }
+
   Unit& unitOf(const Task& task) {
     if (task.method->compilerRecord.get() == 0) {
-      units_.emplace_back();
-      task.method->compilerRecord.set(units_.size());
+      task.method->compilerRecord.set(newRecord());
     }
     return units_[task.method->compilerRecord.get() - 1][task.loop];
   }
@@ -169,6 +209,7 @@ class Versions final : public Compiler {
       track.heat += heat;
       return;
     }
+    track.isRefused = track.isRefused || !mayCompile(*task.method);
     if (track.isRefused || track.lackedRoomAt == codeCacheGeneration()) {
       return;
     }
@@ -196,6 +237,7 @@ class Versions final : public Compiler {
 
   std::mutex mutex_;
   std::deque<std::map<std::optional<uint32_t>, Unit>> units_;  // by Method::compilerRecord, then by the loop
+  std::vector<uint32_t> freeRecords_;
   CompileQueue queue_{perform};
 };
 
@@ -208,6 +250,16 @@ void perform(const Task& task) {
   const uint64_t generation = codeCacheGeneration();
   versions().finish(task, compile(task), generation);
 }
+
+void unloadCode() {
+  if (executors.compiler != nullptr) {
+    versions().forgetDyingClasses();
+    resetDyingInlineCaches();
+    freeDeadCode();
+  }
+}
+
+const UnloadingListener codeUnloader(unloadCode);
 
 }  // namespace
 

@@ -8,6 +8,7 @@ namespace shunt {
 
 enum class DispatchPolicy : uint8_t { Search, Tables, Mono, Poly, Full };
 enum class ItableSearch : uint8_t { Linear, Binary };
+enum class Sharing : uint8_t { Off, Auto, On, Dump };
 
 // One row for each -XX: option: type, field, name, default, least and greatest value, help.
 // The text of a std::string_view row lives as long as the process, and a zero byte follows it.
@@ -42,6 +43,8 @@ enum class ItableSearch : uint8_t { Linear, Binary };
   X(bool, inlineMethods, "Inline", true, 0, 1, "inline small methods") \
   X(uint32_t, maxInlineSize, "MaxInlineSize", 35, 0, 65'535, "bytecode bytes of the largest method that is inlined") \
   X(uint32_t, maxInlineLevel, "MaxInlineLevel", 9, 0, 64, "deepest nesting of inlined methods") \
+  X(std::string_view, compileCommandFile, "CompileCommandFile", "", 0, 0, "a file with a -XX:CompileCommand on each line") \
+  X(std::string_view, compileOnly, "CompileOnly", "", 0, 0, "compile only these methods or classes, between commas") \
   X(bool, useIntrinsics, "UseIntrinsics", true, 0, 1, "compile well-known library methods to special code") \
   X(bool, foldConstantFields, "FoldConstantFields", true, 0, 1, "compile final and stable fields of known objects to constants") \
   X(bool, threadJumps, "ThreadJumps", true, 0, 1, "skip a branch on paths that have decided it") \
@@ -70,11 +73,28 @@ enum class ItableSearch : uint8_t { Linear, Binary };
   X(uint32_t, codeCacheKiB, "CodeCacheKiB", 131'072, 64, 131'072, "room for compiled code; when it is full, methods stay interpreted") \
   X(bool, bytecodeVerificationRemote, "BytecodeVerificationRemote", true, 0, 1, "verify all classes but the JDK's own") \
   X(bool, bytecodeVerificationLocal, "BytecodeVerificationLocal", false, 0, 1, "verify the JDK's own classes") \
+  X(uint32_t, interpreterCodeKiB, "InterpreterCodeKiB", 229'376, 64, 229'376, "room for the interpreter's form of the methods that have run") \
+  X(bool, classUnloading, "ClassUnloading", true, 0, 1, "free the classes that nothing can reach") \
   X(bool, verifyIR, "VerifyIR", false, 0, 1, "check the compiler's graph after every pass") \
   X(bool, printIR, "PrintIR", false, 0, 1, "print the final graph of each compiled method") \
   X(bool, writePerfMap, "WritePerfMap", false, 0, 1, "name compiled code in /tmp/perf-PID.map, for perf") \
   X(bool, printCompilation, "PrintCompilation", false, 0, 1, "print a line for each compiled method") \
+  X(std::string_view, siteLog, "SiteLog", "", 0, 0, "count each call and log what the VM does, in this file; %p is the process id") \
+  X(std::string_view, siteOrder, "SiteOrder", "", 0, 0, "also log the order of receivers at these sites, as in p.Main.total:14,q.*") \
+  X(uint32_t, siteOrderLimit, "SiteOrderLimit", 100'000'000, 1, 4'000'000'000, "calls after which that order is no longer logged") \
+  X(std::string_view, tierLog, "TierLog", "", 0, 0, "write the lines of PrintCompilation to this file, with their times") \
   X(bool, printStatistics, "PrintStatistics", false, 0, 1, "print counts of compilations, collections and sites at exit") \
+  X(std::string_view, explainClass, "ExplainClass", "", 0, 0, "for shunt-lab explain: the class to describe") \
+  X(bool, explainCode, "ExplainCode", false, 0, 1, "list that class's bytecode too") \
+  X(std::string_view, explainFile, "ExplainFile", "", 0, 0, "for shunt-lab explain: the source file to step in; implies -Xint") \
+  X(uint32_t, explainLine, "ExplainLine", 1, 1, 65'535, "the line of that file") \
+  X(std::string_view, explainRuns, "ExplainRuns", "1", 0, 0, "the runs of that line to show, as in 1,5-7") \
+  X(uint32_t, explainDepth, "ExplainDepth", 3, 0, 100, "calls deep that its steps are shown") \
+  X(uint32_t, explainSteps, "ExplainSteps", 100, 1, 10'000, "steps shown of one run, and as many of its callees") \
+  X(bool, explainFollow, "ExplainFollow", false, 0, 1, "follow that line's object through collections") \
+  X(std::string_view, explainSourcePath, "ExplainSourcePath", "", 0, 0, "folders with the sources to quote") \
+  X(std::string_view, snapshotFile, "SnapshotFile", "", 0, 0, "the start-up snapshot to use or to dump, in place of the one beside libjvm.so") \
+  X(std::string_view, recordStartupList, "RecordStartupList", "", 0, 0, "at exit, list in this file the JDK's classes and methods that were used") \
   X(bool, printFlagsFinal, "PrintFlagsFinal", false, 0, 1, "print these options and their values at start") \
   X(bool, stressGC, "StressGC", false, 0, 1, "after boot, collect at every Nth chance and poison what is vacated") \
   X(uint32_t, stressInterval, "StressInterval", 1000, 1, 1'000'000'000, "the N of the stress options") \
@@ -89,6 +109,8 @@ enum class ItableSearch : uint8_t { Linear, Binary };
   X(std::string_view, onOutOfMemoryError, "OnOutOfMemoryError", "", 0, 0, "shell command for when memory first runs out; %p is the process id") \
   X(bool, reduceSignalUsage, "ReduceSignalUsage", false, 0, 1, "leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone, as -Xrs does") \
   X(bool, printCommandLineFlags, "PrintCommandLineFlags", false, 0, 1, "print the options that differ from their defaults at start") \
+  X(bool, printIgnoredOptions, "PrintIgnoredOptions", false, 0, 1, "list the options of HotSpot that are accepted and ignored") \
+  X(bool, printWarnings, "PrintWarnings", true, 0, 1, "say so when an ignored option would have changed compilation or output") \
   X(bool, showCodeDetailsInExceptionMessages, "ShowCodeDetailsInExceptionMessages", true, 0, 1, "say what was null") \
   X(uint32_t, maxJavaStackTraceDepth, "MaxJavaStackTraceDepth", 1024, 0, 1'000'000'000, "frames in a stack trace; 0 is all")
 // clang-format on
@@ -98,16 +120,18 @@ struct Options {
   SHUNT_OPTIONS(SHUNT_OPTION_FIELD)
 #undef SHUNT_OPTION_FIELD
 
-  bool compileEverything = false;  // -Xcomp
-  bool verboseGC = false;          // -verbose:gc
-  bool verboseClass = false;       // -verbose:class
-  bool enablePreview = false;      // --enable-preview
-  size_t initialHeapSize = 0;      // -Xms; 0 lets the heap choose
-  size_t maxHeapSize = 0;          // -Xmx; 0 lets the heap choose
-  size_t machineMemory = 0;        // -XX:MaxRAM; 0 asks the machine
-  size_t maxMetaspaceSize = 0;     // -XX:MaxMetaspaceSize; 0 is no limit of the user's
-  bool asksForHeapDump = false;    // -XX:+HeapDumpOnOutOfMemoryError
-  size_t stackSize = 1 << 20;      // -Xss
+  bool compileEverything = false;   // -Xcomp
+  Sharing sharing = Sharing::Auto;  // -Xshare
+  bool useSnapshot = true;          // false if some option needs a plain boot
+  bool verboseGC = false;           // -verbose:gc
+  bool verboseClass = false;        // -verbose:class
+  bool enablePreview = false;       // --enable-preview
+  size_t initialHeapSize = 0;       // -Xms; 0 lets the heap choose
+  size_t maxHeapSize = 0;           // -Xmx; 0 lets the heap choose
+  size_t machineMemory = 0;         // -XX:MaxRAM; 0 asks the machine
+  size_t maxMetaspaceSize = 0;      // -XX:MaxMetaspaceSize; 0 is no limit of the user's
+  bool asksForHeapDump = false;     // -XX:+HeapDumpOnOutOfMemoryError
+  size_t stackSize = 1 << 20;       // -Xss
 };
 
 // Set once, before the VM starts.
