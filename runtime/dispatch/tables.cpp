@@ -65,7 +65,6 @@ void fillVtable(Class& klass, const MethodIndex& own) {
   }
   forEachOverride(own, klass.package, klass.super, [&](Method& method, const Method& inherited) {
     vtable[inherited.tableIndex] = judgeSelected(method, inherited).target();
-    inherited.isOverridden.set(true);
   });
   for (Method& method : klass.methods) {
     if (method.tableIndex != Method::kNoIndex) {
@@ -174,6 +173,20 @@ uint32_t assignTableIndices(const Class* super, const Package* package, AccessFl
     }
   }
   return length;
+}
+
+// Whatever the superclass's own entries override was marked along with the superclass.
+void markOverriddenMethods(Class& klass) {
+  if (klass.super == nullptr) {
+    return;
+  }
+  const std::span<Method*> inherited = klass.super->vtable();
+  for (size_t index = 0; index < inherited.size(); index++) {
+    const Method* method = inherited[index];
+    if (method != nullptr && method != klass.vtable()[index] && !method->isOverridden.get()) {
+      method->isOverridden.set(true);
+    }
+  }
 }
 
 void buildTables(Class& klass, Arena& arena) {

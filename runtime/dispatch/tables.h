@@ -18,4 +18,7 @@ uint32_t assignTableIndices(const Class* super, const Package* package, AccessFl
 // shape, component, package, super, directInterfaces, vtableLength, and the methods with their holder.
 void buildTables(Class& klass, Arena& arena);
 
+// As the Class is published: sets isOverridden in the methods whose place in the vtable it gives to another.
+void markOverriddenMethods(Class& klass);
+
 }  // namespace shunt

@@ -11,7 +11,9 @@
 #include "runtime/jdk/faults.h"
 #include "runtime/jdk/jni/invocation.h"
 #include "runtime/jdk/signals.h"
+#include "runtime/jdk/snapshot/library_state.h"
 #include "runtime/linker/calls.h"
+#include "runtime/linker/genesis.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/throwables.h"
 
@@ -57,7 +59,9 @@ bool runBootSequence(Thread& thread) {
   setUnsafeConstants(thread);
   initialize(thread, {"java/lang/reflect/Method", "java/lang/ref/Finalizer"});
   callKnown(thread, startCoreLibrary, {});
-  startSignalThread(thread);
+  if (options.sharing != Sharing::Dump) {
+    startSignalThread(thread);
+  }
   initialize(thread, {"java/lang/invoke/MethodHandle", "java/lang/invoke/ResolvedMethodName",
                       "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives"});
   if (callKnown(thread, startModuleSystem, {/*printToStderr=*/false, /*printStackTrace=*/false}).asInt() != JNI_OK) {
@@ -69,10 +73,16 @@ bool runBootSequence(Thread& thread) {
 
 }  // namespace
 
-void bootClassLibrary(Thread& thread, Launch launch) {
+void setLaunch(Launch launch) {
   theLaunch = std::move(launch);
+}
+
+void bootClassLibrary(Thread& thread, bool isRestored) {
   installFaultHandlers();
-  if (!catchJava(thread, [&] { return runBootSequence(thread); })) {
+  if (!isRestored) {
+    createFirstClasses(thread);
+  }
+  if (!catchJava(thread, [&] { return isRestored ? snapshot::meetProcess(thread) : runBootSequence(thread); })) {
     throw std::runtime_error(thread.hasPendingException()
                                  ? "The class library could not start: " + describeThrowable(takeException(thread))
                                  : "The module system could not start.");
@@ -87,7 +97,7 @@ const Launch& currentLaunch() {
 SHUNT_EXPORT void JVM_BeforeHalt() {}
 
 SHUNT_EXPORT void JVM_Halt(jint status) {
-  std::exit(status);
+  exitProcess(status);
 }
 
 }  // namespace shunt

@@ -14,10 +14,11 @@ struct Launch {
   CommandLine commandLine;
 };
 
-// Starts the class library on the first thread, once the executors and the first classes are there. Throws
-// std::runtime_error, naming the cause, if the library fails.
-void bootClassLibrary(Thread& thread, Launch launch);
-
+void setLaunch(Launch launch);
 const Launch& currentLaunch();
+
+// Starts the class library on the first thread, once the executors are there: from nothing, or from a snapshot that has
+// been restored. Throws std::runtime_error, naming the cause, if the library fails.
+void bootClassLibrary(Thread& thread, bool isRestored);
 
 }  // namespace shunt

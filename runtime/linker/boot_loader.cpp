@@ -1,19 +1,23 @@
 #include "runtime/linker/boot_loader.h"
 
+#include <exception>
 #include <optional>
 
 #include "runtime/classfile/names.h"
+#include "runtime/linker/class_file_hook.h"
 #include "runtime/linker/class_table.h"
 #include "runtime/linker/definition.h"
+#include "runtime/linker/dormant_classes.h"
 #include "runtime/linker/errors.h"
 #include "runtime/linker/modules.h"
 #include "runtime/linker/throwing.h"
 #include "runtime/model/known.h"
+#include "runtime/threads/safepoint.h"
 
 namespace shunt {
 namespace {
 
-std::unique_ptr<const BootClassPath> bootClassPath;
+std::unique_ptr<BootClassPath> bootClassPath;
 
 std::optional<FoundClass> read(Thread& thread, const Module& module, std::string_view name) {
   try {
@@ -33,9 +37,32 @@ void setBootClassPath(std::unique_ptr<BootClassPath> path) {
   bootClassPath = std::move(path);
 }
 
+const ModuleImage& moduleImage() {
+  return bootClassPath->image();
+}
+
+// Look-ups take no lock, but none is under way at a safepoint.
+void extendBootClassPath(Thread& thread, std::string_view path) {
+  std::exception_ptr failure;
+  runAtSafepoint(thread, [&] {
+    try {
+      bootClassPath->append(path);
+    } catch (const FileError&) {
+      failure = std::current_exception();
+    }
+  });
+  if (failure) {
+    std::rethrow_exception(failure);
+  }
+}
+
 Class* loadBootClass(Thread& thread, std::string_view name) {
   if (!isClassName(name)) {
     return nullptr;
+  }
+  // An agent must see the bytes.
+  if (Class* woken = classFileHook == nullptr ? wakeDormantClass(thread, Loader::boot(), name) : nullptr) {
+    return woken;
   }
   const Package* package = findPackage(Loader::boot(), packageNameOf(name));
   Module& module = package != nullptr ? *package->module : defaultModuleOf(Loader::boot());

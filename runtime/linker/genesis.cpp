@@ -45,14 +45,16 @@ void createPrimitiveClass(Thread& thread, BasicType type) {
 
 }  // namespace
 
-void createFirstClasses(Thread& thread, const std::string& javaHome, const std::string& bootClassPathAppend,
-                        std::span<const ModulePatch> modulePatches) {
+void openBootClassPath(const std::string& javaHome, const CommandLine& line) {
   auto path = std::make_unique<BootClassPath>(javaHome);
-  path->append(bootClassPathAppend);
-  for (const ModulePatch& patch : modulePatches) {
+  path->append(line.bootClassPathAppend);
+  for (const ModulePatch& patch : line.modulePatches) {
     path->patchModule(patch.module, patch.paths);
   }
   setBootClassPath(std::move(path));
+}
+
+void createFirstClasses(Thread& thread) {
   javaBaseModule().name = Symbol::intern("java.base");
 
   // A mirror is a java.lang.Class, so that class and its supertypes get theirs late.

@@ -13,6 +13,7 @@
 #include "runtime/model/descriptor.h"
 #include "runtime/support/arena_table.h"
 #include "runtime/support/options.h"
+#include "runtime/support/snapshot_state.h"
 
 namespace shunt {
 namespace {
@@ -30,11 +31,7 @@ struct LinkerMethod : Method {
 };
 
 std::mutex linkerMethodsMutex;
-
-ArenaTable<LinkerMethod>& linkerMethods() {
-  static auto* const table = Arena::permanent().make<ArenaTable<LinkerMethod>>();
-  return *table;
-}
+SHUNT_SNAPSHOT_STATE ArenaTable<LinkerMethod> linkerMethods;
 
 std::string_view basicFormOf(std::string_view type) {
   switch (kindOf(basicTypeOf(type))) {
@@ -104,13 +101,18 @@ HandleLinker handleLinkerOf(const Method& method) {
 Method& handleLinkerMethod(HandleLinker linker, std::string_view descriptor) {
   const Symbol* basic = basicDescriptorOf(descriptor);
   const std::lock_guard lock(linkerMethodsMutex);
-  LinkerMethod* method = linkerMethods().find(
+  LinkerMethod* method = linkerMethods.find(
       basic->hash, [&](const Method& other) { return other.descriptor == basic && other.handleLinker == linker; });
   if (method == nullptr) {
     method = newLinkerMethod(linker, basic);
-    linkerMethods().insert(Arena::permanent(), method);
+    linkerMethods.insert(Arena::permanent(), method);
   }
   return *method;
+}
+
+void forEachHandleLinker(FunctionRef<void(Method&)> visit) {
+  const std::lock_guard lock(linkerMethodsMutex);
+  linkerMethods.forEach(visit);
 }
 
 Method* findLinkedTarget(HandleLinker linker, Ref receiver, Ref member) noexcept {

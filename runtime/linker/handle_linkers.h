@@ -13,6 +13,7 @@ HandleLinker handleLinkerOf(const Method& method);
 
 // The one Method for this linker and the basic-typed form of this descriptor.
 Method& handleLinkerMethod(HandleLinker linker, std::string_view descriptor);
+void forEachHandleLinker(FunctionRef<void(Method&)> visit);
 
 inline constinit KnownField memberNameMethod{"java/lang/invoke/MemberName", "method",
                                              "Ljava/lang/invoke/ResolvedMethodName;"};

@@ -10,6 +10,8 @@
 #include <cstring>
 #include <utility>
 
+#include "runtime/support/lazy_memory.h"
+
 namespace shunt {
 
 void Unmapper::operator()(const uint8_t* bytes) const {
@@ -23,6 +25,7 @@ InputFile::InputFile(std::string path)
     fail(std::strerror(errno));
   }
   size_ = status.st_size;
+  modificationTime_ = std::chrono::seconds(status.st_mtim.tv_sec) + std::chrono::nanoseconds(status.st_mtim.tv_nsec);
 }
 
 InputFile::~InputFile() {
@@ -52,6 +55,13 @@ FileMapping InputFile::mapStart(size_t count) const {
     fail(std::strerror(errno));
   }
   return {static_cast<const uint8_t*>(bytes), Unmapper{count}};
+}
+
+void InputFile::mapOver(AddressRange range, uint64_t offset) const {
+  checkRange(offset, range.size);
+  if (!mapFileOver(range, descriptor_, offset)) {
+    fail(std::strerror(errno));
+  }
 }
 
 void InputFile::fail(std::string_view cause) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -7,6 +8,8 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "runtime/support/address_map.h"
 
 namespace shunt {
 
@@ -32,9 +35,12 @@ class InputFile {
 
   const std::string& path() const { return path_; }
   uint64_t size() const { return size_; }
+  std::chrono::nanoseconds modificationTime() const { return modificationTime_; }
 
   std::vector<uint8_t> read(uint64_t offset, uint64_t count) const;
   FileMapping mapStart(size_t count) const;
+  // Puts these bytes, copy-on-write, in place of memory that the VM has reserved.
+  void mapOver(AddressRange range, uint64_t offset) const;
 
   [[noreturn]] void fail(std::string_view cause) const;
 
@@ -44,6 +50,7 @@ class InputFile {
   std::string path_;
   int descriptor_;
   uint64_t size_ = 0;
+  std::chrono::nanoseconds modificationTime_{};
 };
 
 }  // namespace shunt

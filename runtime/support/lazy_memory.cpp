@@ -4,12 +4,32 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <vector>
 
 #include "runtime/support/fatal.h"
 
 namespace shunt {
+namespace {
+
+std::vector<AddressRange> mappedFiles;
+
+// A released page of a file would read as the file again.
+void detachFromFiles(uintptr_t begin, uintptr_t end) {
+  for (const AddressRange file : mappedFiles) {
+    const uintptr_t first = std::max(begin, file.begin);
+    const uintptr_t last = std::min(end, alignUp(file.end(), pageSize()));
+    constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
+    if (first < last &&
+        mmap(pointerAt<void>(first), last - first, PROT_READ | PROT_WRITE, kFlags, -1, 0) == MAP_FAILED) {
+      fatal(fmt::format("cannot release memory: {}", std::strerror(errno)));
+    }
+  }
+}
+
+}  // namespace
 
 AddressRange tryReserveAnywhere(size_t size) {
   void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -33,6 +53,12 @@ void unreserve(AddressRange range) {
   munmap(pointerAt<void>(range.begin), range.size);
 }
 
+bool mapFileOver(AddressRange range, int descriptor, uint64_t offset) {
+  mappedFiles.push_back(range);
+  return mmap(pointerAt<void>(range.begin), range.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, descriptor,
+              static_cast<off_t>(offset)) != MAP_FAILED;
+}
+
 size_t pageSize() {
   return getpagesize();
 }
@@ -40,6 +66,7 @@ size_t pageSize() {
 void releasePages(AddressRange range) {
   const uintptr_t begin = alignUp(range.begin, pageSize());
   const uintptr_t end = range.end() & ~(pageSize() - 1);
+  detachFromFiles(begin, end);
   if (begin < end && madvise(pointerAt<void>(begin), end - begin, MADV_DONTNEED) != 0) {
     std::memset(pointerAt<void>(begin), 0, end - begin);  // The pages are locked in memory.
   }

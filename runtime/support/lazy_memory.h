@@ -10,6 +10,9 @@ AddressRange reserveAnywhere(size_t size, const char* purpose);
 AddressRange tryReserveAnywhere(size_t size);
 void unreserve(AddressRange range);
 
+// Puts part of a file, copy-on-write, in place of reserved memory. Only before there are threads. Sets errno.
+bool mapFileOver(AddressRange range, int descriptor, uint64_t offset);
+
 size_t pageSize();
 // Gives back the whole pages in the range; they read as zero afterwards.
 void releasePages(AddressRange range);

@@ -1,0 +1,152 @@
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+
+#include "runtime/heap/barrier.h"
+#include "runtime/heap/heap.h"
+#include "runtime/heap/heap_image.h"
+#include "runtime/heap/roots.h"
+#include "runtime/heap/string_table.h"
+#include "runtime/jdk/snapshot/contents.h"
+#include "runtime/jdk/snapshot/library_state.h"
+#include "runtime/jdk/snapshot/snapshot.h"
+#include "runtime/jdk/snapshot/snapshot_file.h"
+#include "runtime/jdk/snapshot/startup_list.h"
+#include "runtime/linker/calls.h"
+#include "runtime/linker/handle_linkers.h"
+#include "runtime/linker/loading.h"
+#include "runtime/linker/objects.h"
+#include "runtime/linker/strings.h"
+#include "runtime/linker/throwables.h"
+#include "runtime/linker/throwing.h"
+#include "runtime/support/statistics.h"
+
+namespace shunt::snapshot {
+namespace {
+
+constinit KnownClass urlClass{"java/net/URL"};
+constinit KnownMethod toFileUrl{"jdk/internal/loader/URLClassPath", "toFileURL", "(Ljava/lang/String;Z)Ljava/net/URL;"};
+constinit KnownMethod newUrlLoader{"java/net/URLClassLoader", "<init>", "([Ljava/net/URL;Ljava/lang/ClassLoader;)V"};
+constinit KnownMethod processPending{"java/lang/ref/Reference", "processPendingReferences", "()V"};
+constinit KnownMethod commonCleaner{"jdk/internal/ref/CleanerFactory", "cleaner", "()Ljava/lang/ref/Cleaner;"};
+constinit KnownField cleanerImplementation{"java/lang/ref/Cleaner", "impl", "Ljdk/internal/ref/CleanerImpl;"};
+constinit KnownField cleanerQueue{"jdk/internal/ref/CleanerImpl", "queue", "Ljava/lang/ref/ReferenceQueue;"};
+constinit KnownMethod pollQueue{"java/lang/ref/ReferenceQueue", "poll", "()Ljava/lang/ref/Reference;"};
+constinit KnownMethod clean{"jdk/internal/ref/PhantomCleanable", "clean", "()V"};
+constinit KnownMethod findMethodType{"java/lang/invoke/MethodType", "methodType",
+                                     "(Ljava/lang/Class;)Ljava/lang/invoke/MethodType;"};
+
+// In a loader of its own, so that only what it did to the library outlasts it.
+void runWarmUp(Thread& thread, const std::string& folder) {
+  const HandleScope scope(thread);
+  const Handle path(thread, newString(thread, folder));
+  const Handle url(thread, callKnown(thread, toFileUrl, {path, /*skipCanonicalization=*/false}).asObject());
+  const Handle urls(thread, newArray(thread, arrayClassOf(thread, urlClass.get()), 1));
+  storeReference(asArray(urls.get())->elements<Ref>().front(), url.get());
+  const Handle loader = construct(thread, newUrlLoader, {urls, nullptr});
+  initializeClass(thread, loadClass(thread, loaderOf(loader.get()), "WarmUp"));
+}
+
+void runCleaners(Thread& thread) {
+  const HandleScope scope(thread);
+  Object* cleaner = callKnown(thread, commonCleaner, {}).asObject();
+  const Handle queue(thread, cleanerQueue.objectOf(cleanerImplementation.objectOf(cleaner)));
+  while (Object* cleanable = callKnown(thread, pollQueue, {queue}).asObject()) {
+    callKnown(thread, clean, {Handle(thread, cleanable)});
+  }
+}
+
+// Does what the postponed threads would have done, so that no start has to.
+void disposeOfGarbage(Thread& thread) {
+  for (collectFully(thread); hasPendingReferences(); collectFully(thread)) {
+    callKnown(thread, processPending, {});
+    runCleaners(thread);
+    // A look-up rids the table of method types of its dead entries.
+    callKnown(thread, findMethodType, {Handle(known::object.get().mirrorCell)});
+  }
+}
+
+// These lead to the interpreter's code and to libraries, which a restored VM has yet to make and to load.
+void clearEntries(Method& method) {
+  method.interpretedEntry.set(0);
+  method.nativeBinding.set(0);
+}
+
+void clearAllEntries() {
+  Realm::forEach([](const Realm& realm) {
+    realm.forEachDefinedClass([](Class& klass) { std::ranges::for_each(klass.methods, clearEntries); });
+  });
+  forEachHandleLinker(&clearEntries);
+}
+
+// Code reads a property by a constant name, and so interns it. Other constants with a dot do no harm here.
+std::string listPropertyNames(std::span<const InternedString> strings) {
+  std::string lines = "\n";
+  for (const InternedString& entry : strings) {
+    const std::string text = toModifiedUtf8(decode(entry.string));
+    if (text.find('.') != std::string::npos && text.find_first_of(" \n") == std::string::npos) {
+      lines += text + '\n';
+    }
+  }
+  return lines;
+}
+
+std::string listModuleNames() {
+  std::string lines = "\n";
+  Loader::forEach([&](const Loader& loader) {
+    for (const Module* module = loader.namedModules; module != nullptr; module = module->nextOfLoader) {
+      lines.append(module->name->view()).push_back('\n');
+    }
+  });
+  return lines;
+}
+
+std::span<const std::byte> bytesIn(AddressRange range) {
+  return {pointerAt<std::byte>(range.begin), range.size};
+}
+
+void write(const Launch& launch) {
+  const HeapImage heap = captureHeapImage();
+  const std::vector<InternedString> strings = listInternedStrings();
+  const std::string propertyNames = listPropertyNames(strings);
+  const std::string moduleNames = listModuleNames();
+  BySection<std::span<const std::byte>> sections;
+  sections.of(Section::Metadata) = bytesIn(Arena::usedRange());
+  sections.of(Section::Objects) = bytesIn(heap.objects);
+  sections.of(Section::CardOwners) = std::as_bytes(heap.cardOwners);
+  sections.of(Section::InternedStrings) = std::as_bytes(std::span(strings));
+  sections.of(Section::Globals) = savedGlobals();
+  sections.of(Section::PropertyNames) = std::as_bytes(std::span(propertyNames));
+  sections.of(Section::ModuleNames) = std::as_bytes(std::span(moduleNames));
+  writeSnapshotFile(snapshotPath(launch), launch.javaHome, sections);
+}
+
+}  // namespace
+
+CommandLine commandLineForDump(const CommandLine& requested) {
+  CommandLine line = parseCommandLine(std::vector<std::string>{"-Xshare:dump", "-Xint", "-XX:Dispatch=tables"});
+  line.options.snapshotFile = requested.options.snapshotFile;
+  return line;
+}
+
+void dump(Thread& thread) {
+  const Launch& launch = currentLaunch();
+  const std::string trainingFolder = launch.javaHome + "/lib/server/training";
+  catchJava(thread, [&] {
+    runWarmUp(thread, trainingFolder);
+    disposeOfGarbage(thread);
+    forgetProcess(thread);
+    prebuildListedClasses(trainingFolder + "/startup.list");
+    collectFully(thread);
+  });
+  if (thread.hasPendingException()) {
+    throw std::runtime_error("The start-up snapshot could not be made: " + describeThrowable(takeException(thread)));
+  }
+  clearAllEntries();
+  progress = {.mainThread = Loader::boot().newCell(thread.javaThread()),
+              .hashState = thread.hashState,
+              .classesLoaded = statistics.classesLoaded.value() - statistics.classesUnloaded.value()};
+  write(launch);
+}
+
+}  // namespace shunt::snapshot
