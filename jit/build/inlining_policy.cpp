@@ -120,6 +120,9 @@ const char* Parser::refusalToInline(Method& method) const {
   if (method.dontInline || method.keepsOwnFrame || code_.method->keepsOwnFrame) {
     return "needs a frame of its own";
   }
+  if (method.holder->needsVerification && method.holder->state.get() == ClassState::Loaded) {
+    return "not verified yet";
+  }
   if (!mayInline(method)) {
     return "forbidden by a compile command";
   }

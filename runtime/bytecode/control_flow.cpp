@@ -85,13 +85,10 @@ Context ControlFlow::contextAt(Context context, uint32_t bci, std::span<const St
   if (bci == method_.bytecode.size()) {
     throw MalformedBytecode("control falls off the end of the code");
   }
-  const auto holdsAddress = [&](const StackValue& value) {
-    return value.isReturnAddress() && value.operand.index == context;
-  };
-  while (context != kOutermost && std::ranges::none_of(stack, holdsAddress) && !subroutines_.canReturn(context, bci)) {
-    context = subroutines_.callOf(context).caller;
-  }
-  return context;
+  return subroutines_.liveContext(context, bci, [&](Context call) {
+    return std::ranges::any_of(
+        stack, [&](const StackValue& value) { return value.isReturnAddress() && value.operand.index == call; });
+  });
 }
 
 // A handler's block is made on demand, since its stack is known beforehand.

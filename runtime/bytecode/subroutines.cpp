@@ -29,7 +29,10 @@ Context Subroutines::enter(Context caller, uint32_t returnBci) {
 }
 
 void Subroutines::noteStored(Context context, uint32_t local) {
-  calls_[context - 1].locals.push_back(local);
+  std::vector<uint32_t>& locals = calls_[context - 1].locals;
+  if (std::ranges::find(locals, local) == locals.end()) {
+    locals.push_back(local);
+  }
 }
 
 const Subroutines::Call& Subroutines::callEndedBy(Context context, uint32_t local) const {
@@ -39,6 +42,13 @@ const Subroutines::Call& Subroutines::callEndedBy(Context context, uint32_t loca
     }
   }
   throw MalformedBytecode("ret of a local that holds no return address");
+}
+
+Context Subroutines::liveContext(Context context, uint32_t bci, FunctionRef<bool(Context)> hasAddressOnStack) {
+  while (context != kOutermost && !hasAddressOnStack(context) && !canReturn(context, bci)) {
+    context = callOf(context).caller;
+  }
+  return context;
 }
 
 bool Subroutines::canReturn(Context context, uint32_t bci) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/model/method.h"
+#include "runtime/support/function_ref.h"
 
 namespace shunt {
 
@@ -30,11 +31,12 @@ class Subroutines {
   const Call& callEndedBy(Context context, uint32_t local) const;
   const Call& callOf(Context context) const { return calls_[context - 1]; }
 
-  // Whether a ret can still end this call. A subroutine that is left by a jump or an exception has to end there, or
-  // all the code after it would be copied too.
-  bool canReturn(Context context, uint32_t bci);
+  // The context at the target of an edge, without the calls that no ret can end any more. A subroutine that is left by
+  // a jump or an exception has to end there, or all the code after it would be copied too.
+  Context liveContext(Context context, uint32_t bci, FunctionRef<bool(Context)> hasAddressOnStack);
 
  private:
+  bool canReturn(Context context, uint32_t bci);
   const std::vector<bool>& reachesRet(uint32_t local);
   void findPredecessors();
 

@@ -44,14 +44,14 @@ const RegisterCode* translateBytecode(Method& method, Joining joining, Arena& ar
   if (!code) {
     return nullptr;
   }
-  if (!method.holder->loader->isBoot() && !Liveness::kindsAgree(*code)) {
+  if (!method.isTypeChecked.get() && !method.holder->loader->isBoot() && !Liveness::kindsAgree(*code)) {
     throw MalformedBytecode("a local variable is read before it is set, or as the wrong type");
   }
   return &builder.install(*code, arena);
 }
 
 const RegisterCode& translate(Method& method) {
-  Arena& arena = *method.holder->loader->arena;
+  Arena& arena = *realmOf(*method.holder).arena;
   if (method.handleLinker != HandleLinker::None) {
     return translateHandleLinker(method, arena);
   }

@@ -1,7 +1,6 @@
 #include "runtime/linker/class_builder.h"
 
 #include <array>
-#include <atomic>
 #include <string_view>
 #include <utility>
 
@@ -9,8 +8,8 @@
 #include "runtime/linker/field_layout.h"
 #include "runtime/linker/injected_fields.h"
 #include "runtime/model/descriptor.h"
-#include "runtime/model/metadata_roots.h"
-#include "runtime/model/symbol_batch.h"
+#include "runtime/model/loader.h"
+#include "runtime/model/unloading.h"
 
 namespace shunt {
 namespace {
@@ -41,7 +40,7 @@ bool hasMethodDeclaration(const ParsedMethod& method) {
 
 class ClassBuilder {
  public:
-  ClassBuilder(Class& draft, const ClassFile& file) : draft_(draft), file_(file), arena_(*draft.loader->arena) {}
+  ClassBuilder(Class& draft, const ClassFile& file) : draft_(draft), file_(file), arena_(*realmOf(draft).arena) {}
 
   void build() {
     draft_.directInterfaces = copy(draft_.directInterfaces);
@@ -83,7 +82,7 @@ class ClassBuilder {
         texts.push_back(parsed.text);
       }
     }
-    return internAll(texts);
+    return realmOf(draft_).intern(texts);
   }
 
   void buildConstants() {
@@ -164,6 +163,9 @@ class ClassBuilder {
     method.maxStack = parsed.maxStack;
     method.maxLocals = parsed.maxLocals;
     method.bytecode = copy(parsed.code);
+    if (draft_.needsVerification) {
+      method.stackMapTable = copy(parsed.stackMapTable);
+    }
     method.handlers = convert(parsed.handlers, [](const ParsedHandler& handler) {
       return BytecodeHandler{handler.start, handler.end, handler.handler, handler.catchTypeIndex};
     });
@@ -244,6 +246,7 @@ class ClassBuilder {
     if (draft_.super != nullptr) {
       draft_.shape = draft_.super->shape;
       draft_.referenceStrength = draft_.super->referenceStrength;
+      draft_.isClassLoader = draft_.super->isClassLoader || draft_.isBootClass(injected::vmLoader.className);
     }
     if (draft_.isBootClass(known::javaClass.name)) {
       draft_.shape = Shape::Mirror;
@@ -275,13 +278,13 @@ class ClassBuilder {
 }  // namespace
 
 Class& completeDraft(const Class& draft) {
-  Arena& arena = *draft.loader->arena;
+  Arena& arena = *realmOf(draft).arena;
   const uint32_t vtableLength = assignTableIndices(draft.super, draft.package, draft.access, draft.methods);
   void* memory = arena.allocate(sizeof(Class) + (vtableLength * sizeof(Method*)), alignof(Class));
   Class& klass = *new (memory) Class(draft);
   klass.vtableLength = vtableLength;
-  klass.id = std::atomic_ref(MetadataRoots::get().classCount).fetch_add(1, std::memory_order_relaxed);
-  klass.mirrorCell = klass.loader->newCell(nullptr);
+  klass.id = newClassId();
+  klass.mirrorCell = realmOf(klass).newCell(nullptr);
   for (Field& field : klass.fields) {
     field.holder = &klass;
   }

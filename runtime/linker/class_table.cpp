@@ -1,9 +1,12 @@
 #include "runtime/linker/class_table.h"
 
+#include "runtime/dispatch/tables.h"
 #include "runtime/heap/barrier.h"
 #include "runtime/heap/heap.h"
+#include "runtime/heap/metadata_room.h"
 #include "runtime/linker/field_layout.h"
 #include "runtime/linker/injected_fields.h"
+#include "runtime/linker/loader_constraints.h"
 #include "runtime/linker/throwing.h"
 
 namespace shunt {
@@ -17,7 +20,21 @@ bool canMakeMirrors() {
   return known::javaClass.found.get() != nullptr;
 }
 
+// Throws without the lock.
+void checkConstraints(const Loader& loader, const Class& klass, std::unique_lock<std::mutex>& lock) {
+  if (const Class* rival = settleName(loader, klass)) {
+    lock.unlock();
+    throwNameConflict(*Thread::current(), loader, *rival);
+  }
+}
+
 }  // namespace
+
+void requireRoomForClass(Thread& thread, const Loader& loader) {
+  if (!unloadClassesUntil(thread, [&] { return hasRoomForClass(loader); })) {
+    throwOutOfMemory(thread, "Metaspace");
+  }
+}
 
 void createMirror(Thread& thread, Class& klass, Handle protectionDomain, Handle classData) {
   if (!canMakeMirrors()) {
@@ -50,14 +67,16 @@ void setMirrorModule(const Class& klass) {
 
 Class& publishClass(Class& klass) {
   Loader& loader = *klass.loader;
-  const std::scoped_lock lock(loaderTableMutex);
+  std::unique_lock lock(loaderTableMutex);
   if (Class* earlier = klass.isArray() ? klass.component->arrayClass.get() : loader.findClass(klass.name)) {
     *klass.mirrorCell = Ref::Null;
     return *earlier;
   }
+  checkConstraints(loader, klass, lock);
+  markOverriddenMethods(klass);
   setMirrorModule(klass);
   klass.package->hasClasses = true;
-  loader.addDefinedClass(klass);
+  realmOf(klass).addDefinedClass(klass);
   if (klass.isArray()) {
     klass.component->arrayClass.set(&klass);
   }
@@ -73,10 +92,12 @@ Class& publishClass(Class& klass) {
 }
 
 Class& recordInitiatingLoader(Loader& loader, Class& klass) {
-  const std::scoped_lock lock(loaderTableMutex);
+  std::unique_lock lock(loaderTableMutex);
   if (Class* earlier = loader.findClass(klass.name)) {
     return *earlier;
   }
+  checkConstraints(loader, klass, lock);
+  loader.keepLoaded(klass);
   loader.classes.insert(*loader.arena, &klass);
   return klass;
 }

@@ -6,9 +6,11 @@
 #include <chrono>
 #include <cstdio>
 
+#include "runtime/heap/metadata_room.h"
 #include "runtime/linker/access.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/class_builder.h"
+#include "runtime/linker/class_file_hook.h"
 #include "runtime/linker/class_table.h"
 #include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
@@ -17,8 +19,11 @@
 #include "runtime/linker/throwing.h"
 #include "runtime/model/descriptor.h"
 #include "runtime/model/metadata_roots.h"
+#include "runtime/model/unloading.h"
+#include "runtime/sitelog/events.h"
 #include "runtime/support/options.h"
 #include "runtime/support/statistics.h"
+#include "runtime/support/vm_output.h"
 
 namespace shunt {
 namespace {
@@ -31,12 +36,21 @@ bool isPrivileged(const Loader& loader) {
   return loader.isBoot() || isPlatformLoader(loader);
 }
 
-ClassFile parse(Thread& thread, const Loader& loader, const ClassDefinition& definition, bool isTrusted) {
+using TransformedBytes = std::optional<std::vector<uint8_t>>;
+
+TransformedBytes offerToAgents(Thread& thread, const Loader& loader, const ClassDefinition& definition) {
+  const ClassFileHook hook = classFileHook;
+  return hook == nullptr || definition.isHidden ? std::nullopt : hook(thread, loader, definition);
+}
+
+ClassFile parse(Thread& thread, const Loader& loader, const ClassDefinition& definition,
+                const TransformedBytes& transformed, bool isTrusted) {
   try {
-    return parseClassFile(definition.bytes, {.expectedName = definition.expectedName,
-                                             .trusted = isTrusted,
-                                             .privileged = definition.honoursVmAnnotations || isPrivileged(loader),
-                                             .enablePreview = options.enablePreview});
+    return parseClassFile(transformed ? *transformed : definition.bytes,
+                          {.expectedName = definition.expectedName,
+                           .trusted = isTrusted && !transformed,
+                           .privileged = definition.honoursVmAnnotations || isPrivileged(loader),
+                           .enablePreview = options.enablePreview});
   } catch (const ClassFileError& error) {
     if (Loader::boot().findClass(known::throwable.name) == nullptr) {
       throw;
@@ -45,12 +59,12 @@ ClassFile parse(Thread& thread, const Loader& loader, const ClassDefinition& def
   }
 }
 
-const Symbol* chooseHiddenName(std::string_view name) {
+const Symbol* chooseHiddenName(Realm& realm, std::string_view name) {
   const uint32_t number = std::atomic_ref(MetadataRoots::get().hiddenClassCount).fetch_add(1);
-  return Symbol::intern(fmt::format("{}+0x{:016x}", name, number));
+  return realm.intern(fmt::format("{}+0x{:016x}", name, number));
 }
 
-const Symbol* chooseName(Thread& thread, const Loader& loader, const ClassDefinition& definition,
+const Symbol* chooseName(Thread& thread, const Loader& loader, Realm& realm, const ClassDefinition& definition,
                          const ClassFile& file) {
   const std::string_view name = definition.expectedName.empty() ? file.name : definition.expectedName;
   if (!definition.isHidden && name != file.name) {
@@ -59,7 +73,7 @@ const Symbol* chooseName(Thread& thread, const Loader& loader, const ClassDefini
   if (name.starts_with("java/") && !isPrivileged(loader)) {
     throwNew(thread, "java/lang/SecurityException", "Prohibited package name: " + dottedName(packageNameOf(name)));
   }
-  return definition.isHidden ? chooseHiddenName(name) : Symbol::intern(name);
+  return definition.isHidden ? chooseHiddenName(realm, name) : realm.intern(name);
 }
 
 [[noreturn]] void throwDuplicate(Thread& thread, const Loader& loader, const Class& earlier) {
@@ -72,15 +86,27 @@ const Symbol* chooseName(Thread& thread, const Loader& loader, const ClassDefini
                        parent));
 }
 
+void printClassEvent(std::string_view tag, std::string_view text) {
+  static const auto start = std::chrono::steady_clock::now();
+  const std::chrono::duration<double> uptime = std::chrono::steady_clock::now() - start;
+  writeLog(LogTopic::ClassLoading, fmt::format("[{:.3f}s][info][class,{}] {}\n", uptime.count(), tag, text));
+}
+
+void reportUnloaded() {
+  forEachDyingClass([](const Class& klass) {
+    if (options.verboseClass && !klass.isArray()) {
+      printClassEvent("unload", "unloading class " + klass.externalName());
+    }
+  });
+}
+
+const UnloadingListener unloadingReporter(reportUnloaded);
+
 void reportLoaded(const Class& klass, std::string_view source) {
   statistics.classesLoaded.add();
+  sitelog::logLoaded(klass, source);
   if (options.verboseClass) {
-    static const auto start = std::chrono::steady_clock::now();
-    const std::chrono::duration<double> uptime = std::chrono::steady_clock::now() - start;
-    const std::string line =
-        fmt::format("[{:.3f}s][info][class,load] {} source: {}\n", uptime.count(), klass.externalName(), source);
-    std::fputs(line.c_str(), stdout);
-    std::fflush(stdout);
+    printClassEvent("load", fmt::format("{} source: {}", klass.externalName(), source));
   }
 }
 
@@ -90,6 +116,17 @@ struct Origin {
   Module* module = nullptr;  // for a package that is new; null is the loader's default
 };
 
+// The accessors that reflection generates break the rules on purpose.
+bool needsVerification(const Class& draft, const Origin& origin) {
+  return (origin.isTrusted ? options.bytecodeVerificationLocal : options.bytecodeVerificationRemote) &&
+         !bypassesAccessControl(draft);
+}
+
+// The platform and application loaders read some of the JDK's modules.
+bool isFromModuleImage(const Loader& loader, const ClassDefinition& definition) {
+  return definition.source.starts_with("jrt:/") && (isPlatformLoader(loader) || isApplicationLoader(loader));
+}
+
 // Threads that race for one name each make a class, and the first to publish wins. So no thread waits for another
 // while it loads supertypes, and a deadlock cannot come from here.
 struct Outcome {
@@ -98,16 +135,24 @@ struct Outcome {
 };
 
 Outcome define(Thread& thread, Loader& loader, const ClassDefinition& definition, const Origin& origin) {
-  const ClassFile file = parse(thread, loader, definition, origin.isTrusted);
+  const TransformedBytes transformed = offerToAgents(thread, loader, definition);
+  const ClassFile file = parse(thread, loader, definition, transformed, origin.isTrusted);
+  Realm& realm = definition.isWeak && options.classUnloading ? Realm::createWithin(loader) : loader;
+  const RealmPin pin(&realm);
   auto draft = Class();
-  draft.name = chooseName(thread, loader, definition, file);
+  draft.mortalRealm = realm.isMortal() ? &realm : nullptr;
+  draft.name = chooseName(thread, loader, realm, definition, file);
   draft.loader = &loader;
   draft.package = &packageFor(loader, packageNameOf(draft.name->view()), origin.module);
   draft.access = {file.accessFlags};
   draft.isHidden = definition.isHidden;
   draft.nestHost.set(definition.nestHost);
+  if (definition.nestHost != nullptr) {
+    realm.keepLoaded(*definition.nestHost);
+  }
   std::vector<Class*> interfaces = loadSupertypes(thread, draft, file, origin.isTrusted);
   draft.directInterfaces = interfaces;
+  draft.needsVerification = needsVerification(draft, origin);
   if (Class* earlier = loader.findClass(draft.name)) {
     return {.klass = *earlier, .isNew = false};
   }
@@ -139,12 +184,14 @@ Class& defineBootClass(Thread& thread, std::string_view name, const FoundClass& 
 
 Class& defineClass(Thread& thread, Loader& loader, const ClassDefinition& definition) {
   const HandleScope scope(thread);
+  collectIfMetadataHasGrown(thread);
+  requireRoomForClass(thread, loader);
   // The library's own lambda forms and lambdas are as trusted as the module image. A hidden class races with nobody.
   if (definition.isHidden) {
     return define(thread, loader, definition, {.isTrusted = loader.isBoot()}).klass;
   }
   const LoaderLock lock(thread, loader);
-  const Outcome outcome = define(thread, loader, definition, {});
+  const Outcome outcome = define(thread, loader, definition, {.isTrusted = isFromModuleImage(loader, definition)});
   if (!outcome.isNew) {
     throwDuplicate(thread, loader, outcome.klass);
   }

@@ -6,7 +6,7 @@
 #include "runtime/heap/monitors.h"
 #include "runtime/model/loader.h"
 
-// What loading and defining share.
+// What loading, defining and linking share.
 namespace shunt {
 
 // Of any loader but the boot loader.
@@ -25,5 +25,8 @@ class LoaderLock {
 // Defines a class that the boot loader has found. If another thread gets there first, returns that thread's class.
 // Until Throwable is loaded, a damaged class file is a ClassFileError.
 Class& defineBootClass(Thread& thread, std::string_view name, const FoundClass& found, Module& module);
+
+// The last step of linkClass.
+void markLinked(Class& klass);
 
 }  // namespace shunt

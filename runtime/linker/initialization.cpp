@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "runtime/linker/calls.h"
+#include "runtime/linker/definition.h"
 #include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
 #include "runtime/linker/strings.h"
 #include "runtime/linker/throwing.h"
+#include "runtime/sitelog/events.h"
 #include "runtime/threads/safepoint.h"
 
 namespace shunt {
@@ -26,12 +28,6 @@ constinit KnownMethod setStackTrace{"java/lang/Throwable", "setStackTrace", "([L
 // Stands for the initialisation lock of every class: it is held only to change a state, and waiting is rare.
 std::mutex stateMutex;
 std::condition_variable stateChanged;
-
-void markLinked(Class& klass) {
-  if (klass.state.get() == ClassState::Loaded) {
-    klass.state.set(ClassState::Linked);
-  }
-}
 
 void awaitOtherThread(Thread& thread, const Class& klass) {
   const OutsideJava blocked(thread);
@@ -134,7 +130,7 @@ Object* summarizeFailure(Thread& thread, Handle failure) {
   const Handle failure(thread, takeException(thread));
   // Without memory or stack for a summary, the class is erroneous all the same.
   if (Object* summary = catchJava(thread, [&] { return summarizeFailure(thread, failure); })) {
-    klass.initializationError = klass.loader->newCell(summary);
+    klass.initializationError = realmOf(klass).newCell(summary);
   }
   takeException(thread);
   finish(klass, ClassState::Erroneous);
@@ -143,16 +139,11 @@ Object* summarizeFailure(Thread& thread, Handle failure) {
 
 }  // namespace
 
-void linkClass(Thread& /*thread*/, Class& klass) {
-  if (klass.state.get() != ClassState::Loaded) {
-    return;
-  }
+void markLinked(Class& klass) {
   const std::scoped_lock lock(stateMutex);
-  for (const ItableRow& row : klass.itable) {
-    markLinked(*row.interface);
-  }
-  for (Class* next = &klass; next != nullptr && next->state.get() == ClassState::Loaded; next = next->super) {
-    markLinked(*next);
+  if (klass.state.get() == ClassState::Loaded) {
+    klass.state.set(ClassState::Linked);
+    sitelog::logClassStep(sitelog::ClassStep::Prepared, klass);
   }
 }
 
@@ -162,6 +153,7 @@ void initializeClass(Thread& thread, Class& klass) {
   }
   checkNativeStack(thread);
   const HandleScope scope(thread);
+  const RealmPin pin(klass);
   linkClass(thread, klass);
   if (!claim(thread, klass)) {
     return;
@@ -175,6 +167,7 @@ void initializeClass(Thread& thread, Class& klass) {
     fail(thread, klass, !isPending(thread, "java/lang/Error"));
   }
   finish(klass, ClassState::Initialized);
+  sitelog::logClassStep(sitelog::ClassStep::Initialized, klass);
 }
 
 }  // namespace shunt
