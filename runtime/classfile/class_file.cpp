@@ -161,14 +161,17 @@ void readClassAttribute(Attribute attribute, ClassReader& body) {
     case PermittedSubclasses:
       file.permittedSubclassIndices = body.indexList(ConstantTag::Class, "a permitted subclass");
       break;
-    default:
+    case Deprecated:
       break;
+    default:
+      body.takeRest();
   }
 }
 
 void readClassAttributes(ClassReader& reader) {
   reader.forEachAttribute({SourceFile, InnerClasses, Signature, NestHost, NestMembers, BootstrapMethods, Annotations,
-                           EnclosingMethod, Record, PermittedSubclasses, TypeAnnotations, Synthetic},
+                           EnclosingMethod, Record, PermittedSubclasses, TypeAnnotations, Synthetic, Deprecated,
+                           SourceDebugExtension, InvisibleAnnotations, InvisibleTypeAnnotations},
                           readClassAttribute);
   const ClassFile& file = reader.file();
   if (file.nestHostIndex != 0 && !file.nestMemberIndices.empty()) {
@@ -199,6 +202,13 @@ void checkForDuplicates(const ClassReader& reader) {
                    [&](uint16_t index) { return std::pair(file.text(index), std::string_view()); });
   refuseDuplicates(reader, "field", file.fields, identifyMember);
   refuseDuplicates(reader, "method", file.methods, identifyMember);
+  if (reader.since(kJava5)) {
+    std::vector<ParsedInnerClass> entries = file.innerClasses;
+    std::ranges::sort(entries);
+    if (const auto twice = std::ranges::adjacent_find(entries); twice != entries.end()) {
+      reader.fail("Duplicate entry \"{}\" in the InnerClasses attribute", file.text(twice->innerIndex));
+    }
+  }
 }
 
 void readClass(ClassReader& reader) {

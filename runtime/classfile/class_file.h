@@ -112,6 +112,8 @@ struct ParsedInnerClass {
   uint16_t outerIndex;
   uint16_t nameIndex;
   uint16_t accessFlags;
+
+  auto operator<=>(const ParsedInnerClass&) const = default;
 };
 
 struct ParsedBootstrapMethod {

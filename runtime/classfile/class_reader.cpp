@@ -33,6 +33,12 @@ constexpr auto kKnownAttributes = std::to_array<KnownAttribute>({
     {.name = "NestMembers", .firstVersion = kJava11},
     {.name = "Record", .firstVersion = kJava16},
     {.name = "PermittedSubclasses", .firstVersion = kJava17},
+    {.name = "LocalVariableTypeTable", .firstVersion = kJava5, .mayRepeat = true},
+    {.name = "Deprecated", .mayRepeat = true},
+    {.name = "SourceDebugExtension"},
+    {.name = "RuntimeInvisibleAnnotations", .firstVersion = kJava5},
+    {.name = "RuntimeInvisibleTypeAnnotations", .firstVersion = kJava5},
+    {.name = "RuntimeInvisibleParameterAnnotations", .firstVersion = kJava5},
 });
 static_assert(kKnownAttributes.size() == static_cast<size_t>(Attribute::Unknown));
 

@@ -48,6 +48,13 @@ enum class Attribute : uint8_t {
   NestMembers,
   Record,
   PermittedSubclasses,
+  // These are only checked.
+  LocalVariableTypeTable,
+  Deprecated,
+  SourceDebugExtension,
+  InvisibleAnnotations,
+  InvisibleTypeAnnotations,
+  InvisibleParameterAnnotations,
   Unknown,
 };
 

@@ -2,6 +2,9 @@
 
 #include <classfile_constants.h>
 
+#include <algorithm>
+#include <tuple>
+
 #include "runtime/classfile/constant_parser.h"
 #include "runtime/classfile/modifiers.h"
 #include "runtime/classfile/vm_annotations.h"
@@ -43,8 +46,10 @@ void readMemberAttribute(Attribute attribute, ClassReader& body, ParsedMember& m
     case AnnotationDefault:
       member.annotations.defaultValue = body.takeRest();
       break;
-    default:
+    case Deprecated:
       break;
+    default:
+      body.takeRest();
   }
 }
 
@@ -90,14 +95,15 @@ ParsedLineNumber readLineNumber(ClassReader& body, const ParsedMethod& method) {
   return entry;
 }
 
-ParsedLocalVariable readLocalVariable(ClassReader& body, const ParsedMethod& method) {
+// A generic variable has a signature in place of its descriptor, which nothing reads.
+ParsedLocalVariable readLocalVariable(ClassReader& body, const ParsedMethod& method, bool isGeneric) {
   const ParsedLocalVariable variable{.start = body.u2(),
                                      .length = body.u2(),
                                      .nameIndex = body.index(ConstantTag::Utf8, "a local variable's name"),
                                      .descriptorIndex = body.index(ConstantTag::Utf8, "a local variable's descriptor"),
                                      .slot = body.u2()};
   const std::string_view name = body.file().text(variable.nameIndex);
-  const std::string_view type = body.file().text(variable.descriptorIndex);
+  const std::string_view type = isGeneric ? "Ljava/lang/Object;" : body.file().text(variable.descriptorIndex);
   checkField(body, "local variable", name, type);
   const int slots = type == "J" || type == "D" ? 2 : 1;
   if (variable.start >= method.code.size() || variable.length > method.code.size() - variable.start ||
@@ -105,6 +111,53 @@ ParsedLocalVariable readLocalVariable(ClassReader& body, const ParsedMethod& met
     body.fail("Invalid range or slot of local variable \"{}\" in method \"{}\"", name, method.name);
   }
   return variable;
+}
+
+// Each variable is listed once, and each generic one is among them.
+void checkLocalVariables(const ClassReader& reader, const ParsedMethod& method,
+                         std::vector<ParsedLocalVariable>& generic) {
+  const auto identify = [](const ParsedLocalVariable& variable) {
+    return std::tuple(variable.slot, variable.start, variable.length, variable.nameIndex);
+  };
+  const auto refuse = [&](const ParsedLocalVariable& variable, std::string_view fault) {
+    reader.fail("Local variable \"{}\" of method \"{}\" is {}", reader.file().text(variable.nameIndex), method.name,
+                fault);
+  };
+  const auto sortAndCheck = [&](std::vector<ParsedLocalVariable>& table) {
+    std::ranges::sort(table, {}, identify);
+    if (const auto twice = std::ranges::adjacent_find(table, {}, identify); twice != table.end()) {
+      refuse(*twice, "listed twice");
+    }
+  };
+  std::vector<ParsedLocalVariable> plain = method.localVariables;
+  sortAndCheck(plain);
+  sortAndCheck(generic);
+  for (const ParsedLocalVariable& variable : generic) {
+    if (!std::ranges::binary_search(plain, identify(variable), {}, identify)) {
+      refuse(variable, "only in the LocalVariableTypeTable");
+    }
+  }
+}
+
+void readCodeAttributes(ClassReader& reader, ParsedMethod& method) {
+  std::vector<ParsedLocalVariable> generic;
+  const auto read = [&](Attribute attribute, ClassReader& body) {
+    if (attribute == LineNumberTable) {
+      body.appendList(method.lineNumbers, [&] { return readLineNumber(body, method); });
+    } else if (attribute == LocalVariableTable) {
+      body.appendList(method.localVariables, [&] { return readLocalVariable(body, method, /*isGeneric=*/false); });
+    } else if (attribute == StackMapTable) {
+      method.stackMapTable = body.takeRest();
+    } else if (body.strict()) {
+      body.appendList(generic, [&] { return readLocalVariable(body, method, /*isGeneric=*/true); });
+    } else {
+      body.takeRest();
+    }
+  };
+  reader.forEachAttribute({LineNumberTable, LocalVariableTable, StackMapTable, LocalVariableTypeTable}, read);
+  if (reader.strict() && reader.since(kJava5) && !method.localVariables.empty()) {
+    checkLocalVariables(reader, method, generic);
+  }
 }
 
 void readCode(ClassReader& reader, ParsedMethod& method) {
@@ -119,16 +172,7 @@ void readCode(ClassReader& reader, ParsedMethod& method) {
   }
   method.code = reader.take(length);
   reader.appendList(method.handlers, [&] { return readHandler(reader, method); });
-  reader.forEachAttribute({LineNumberTable, LocalVariableTable, StackMapTable},
-                          [&](Attribute attribute, ClassReader& body) {
-                            if (attribute == LineNumberTable) {
-                              body.appendList(method.lineNumbers, [&] { return readLineNumber(body, method); });
-                            } else if (attribute == LocalVariableTable) {
-                              body.appendList(method.localVariables, [&] { return readLocalVariable(body, method); });
-                            } else {
-                              method.stackMapTable = body.takeRest();
-                            }
-                          });
+  readCodeAttributes(reader, method);
 }
 
 std::vector<ParsedParameter> readParameters(ClassReader& body) {
@@ -168,7 +212,9 @@ ParsedField readField(ClassReader& reader) {
       body.takeRest();
     }
   };
-  reader.forEachAttribute({ConstantValue, Signature, Annotations, TypeAnnotations, Synthetic}, readAttribute);
+  reader.forEachAttribute({ConstantValue, Signature, Annotations, TypeAnnotations, Synthetic, Deprecated,
+                           InvisibleAnnotations, InvisibleTypeAnnotations},
+                          readAttribute);
   return field;
 }
 
@@ -185,7 +231,8 @@ ParsedMethod readMethod(ClassReader& reader) {
   method.argumentSlots = slots;
   reader.forEachAttribute(
       {Code, Signature, Exceptions, Annotations, MethodParameters, TypeAnnotations, ParameterAnnotations,
-       AnnotationDefault, Synthetic},
+       AnnotationDefault, Synthetic, Deprecated, InvisibleAnnotations, InvisibleTypeAnnotations,
+       InvisibleParameterAnnotations},
       [&](Attribute attribute, ClassReader& body) { readMethodAttribute(attribute, body, method); });
   const bool needsCode = (method.accessFlags & (JVM_ACC_NATIVE | JVM_ACC_ABSTRACT)) == 0;
   if (needsCode && method.code.empty()) {
@@ -201,9 +248,9 @@ ParsedMember readRecordComponent(ClassReader& reader) {
   ParsedMember component;
   readNameAndDescriptor(reader, component);
   checkField(reader, "record component", component.name, component.descriptor);
-  reader.forEachAttribute({Signature, Annotations, TypeAnnotations}, [&](Attribute attribute, ClassReader& body) {
-    readMemberAttribute(attribute, body, component);
-  });
+  reader.forEachAttribute(
+      {Signature, Annotations, TypeAnnotations, InvisibleAnnotations, InvisibleTypeAnnotations},
+      [&](Attribute attribute, ClassReader& body) { readMemberAttribute(attribute, body, component); });
   return component;
 }
 
