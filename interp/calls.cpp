@@ -9,6 +9,7 @@
 #include "runtime/linker/async_requests.h"
 #include "runtime/linker/handle_linkers.h"
 #include "runtime/linker/resolution.h"
+#include "runtime/model/unloading.h"
 
 namespace shunt::interp {
 namespace {
@@ -109,6 +110,12 @@ void countSlowCall(const State& state, const Object* receiver) {
   }
 }
 
+// A computed target is a plain number, and the member name that it came from may be dead by now.
+Realm* realmOfComputedTarget(const State& state, const Instruction& invoke) {
+  const bool isComputed = invoke.site().kind == InvokeKind::Computed;
+  return isComputed ? Realm::mortalAt(valueOf<uint32_t>(operandValue(state, invoke.operandCount - 1))) : nullptr;
+}
+
 // Touches objects only once nothing can move them any more, unless it throws.
 Method& findTarget(Thread& thread, const State& state, const Instruction& invoke) {
   CallSite& site = invoke.site();
@@ -131,6 +138,30 @@ Method& findTarget(Thread& thread, const State& state, const Instruction& invoke
   }
   return *target;
 }
+
+// Without a compiler, a step stops looking at its cache once that has overflowed. Now the cache will have room again.
+void reopenCaches(const Method& method) {
+  if (method.interpretedEntry.get() == 0 || method.isJniOrBuiltin()) {
+    return;
+  }
+  const Body& body = originOf(entryOf(method)).body();
+  for (CallSite& site : body.code->sites) {
+    if (!site.overflowed.get() || !site.holdsDyingClass()) {
+      continue;
+    }
+    for (Step& step : body.steps) {
+      if (step.data == lowAddressOf(&site) && originOf(&step).instruction().operation == Operation::Invoke) {
+        setHandler(step, slowPath<callSlowly>);
+      }
+    }
+  }
+}
+
+const UnloadingListener cacheReopener([] {
+  if (executors.compiler == nullptr) {
+    forEachSurvivingMethod(reopenCaches);
+  }
+});
 
 template <size_t Count>
 SHUNT_ACTION StepHandler placeArguments(State& state) {
@@ -175,6 +206,7 @@ StepHandler callSlowly(State& state) {
     if (!isLinked()) {
       linkInstruction(thread, origin.code(), invoke);
     }
+    const RealmPin pin(realmOfComputedTarget(state, invoke));
     thread.poll();
     throwIfRequested(thread);
     callee = &findTarget(thread, state, invoke);

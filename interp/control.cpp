@@ -4,6 +4,7 @@
 
 #include "interp/runtime_call.h"
 #include "runtime/bytecode/arithmetic.h"
+#include "runtime/linker/async_requests.h"
 
 namespace shunt::interp {
 namespace {
@@ -41,7 +42,7 @@ void setTable(Step& step, const void* rows, SwitchRange range) {
 
 void buildDenseTable(Step& step, const SwitchTable& table, std::span<const uint32_t> addresses, uint32_t rowCount) {
   const int32_t firstKey = table.cases.front().key;
-  const std::span rows = allocateStepData<uint32_t>(rowCount + 1);
+  const std::span rows = allocateStepData<uint32_t>(originOf(&step).code(), rowCount + 1);
   std::fill(rows.begin(), rows.end(), addresses[table.defaultTarget]);
   for (const SwitchCase& each : table.cases) {
     rows[each.key - firstKey] = addresses[each.target];
@@ -50,7 +51,7 @@ void buildDenseTable(Step& step, const SwitchTable& table, std::span<const uint3
 }
 
 void buildSparseTable(Step& step, const SwitchTable& table, std::span<const uint32_t> addresses) {
-  const std::span rows = allocateStepData<SwitchCase>(table.cases.size() + 1);
+  const std::span rows = allocateStepData<SwitchCase>(originOf(&step).code(), table.cases.size() + 1);
   std::transform(table.cases.begin(), table.cases.end(), rows.begin(),
                  [&](SwitchCase each) { return SwitchCase{.key = each.key, .target = addresses[each.target]}; });
   rows.back().target = addresses[table.defaultTarget];
@@ -81,6 +82,13 @@ StepHandler branchOn(BranchTest test, const Sources& sources) {
 StepHandler pollAndRetry(State& state) {
   savePosition(state);
   state.thread->poll();
+  if (hasAsyncRequests(*state.thread)) [[unlikely]] {
+    // At a jump, the variables of a handler are not kept alive.
+    const Origin& origin = originOf(state.step);
+    if (!callRuntime(state, hasHandlerAt(origin.code(), origin.index) ? waitWhileSuspended : throwIfRequested)) {
+      return unwind(state);
+    }
+  }
   reloadLastResult(state);
   return goTo(state, state.step);
 }

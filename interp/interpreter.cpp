@@ -1,12 +1,15 @@
 #include "interp/interpreter.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "interp/calls.h"
 #include "interp/lowering.h"
 #include "interp/resuming.h"
 #include "runtime/bytecode/translator.h"
+#include "runtime/heap/metadata_room.h"
 #include "runtime/linker/throwing.h"
+#include "runtime/model/realm.h"
 
 namespace shunt {
 namespace interp {
@@ -21,11 +24,39 @@ StepHandler refuseMethod(State& state, const char* errorClass, const std::string
   });
 }
 
+bool hasRoomToPrepare(const Method& method) {
+  return hasRoomForMethod(method) && hasRoomForSteps(method);
+}
+
+// The method has no frame that the collector could read yet, so its arguments wait in handles.
+Slot runOnceThereIsRoom(Thread& thread, Method& method, const Slot* slots) noexcept {
+  std::vector<Slot> arguments(slots, slots + method.argumentTypes.size());
+  catchJava(thread, [&] {
+    const RealmPin pin(*method.holder);
+    std::vector<std::pair<Slot*, Handle>> references;
+    for (size_t index = 0; index < arguments.size(); index++) {
+      if (method.argumentTypes[index] == BasicType::Reference) {
+        references.emplace_back(&arguments[index], Handle(thread, arguments[index].asObject()));
+      }
+    }
+    if (!unloadClassesUntil(thread, [&] { return hasRoomToPrepare(method); })) {
+      throwOutOfMemory(thread, hasRoomForMethod(method) ? "Interpreter code space" : "Metaspace");
+    }
+    for (const auto& [argument, handle] : references) {
+      *argument = handle.slot();
+    }
+  });
+  return thread.hasPendingException() ? Slot() : executors.runInterpreted(thread, method, arguments.data());
+}
+
 // Threads that race here make equal steps, and either will do.
 StepHandler prepare(State& state) {
   Method& method = *pointerAt<Method>(state.last);
   if (method.access.isAbstract()) {
     return refuseMethod(state, "java/lang/AbstractMethodError", method.externalName());
+  }
+  if (!hasRoomToPrepare(method)) [[unlikely]] {
+    return callThrough(state, runOnceThereIsRoom, method);
   }
   try {
     setEntry(method, method.isJniOrBuiltin() ? sharedStep(SharedStep::CallNative) : lower(registerCodeOf(method)));

@@ -307,17 +307,17 @@ class Lowering {
   }
 
   const Body& makeBody(std::span<Step> steps, std::span<const uint32_t> addresses) const {
-    Body& body = allocateStepData<Body>(1).front();
+    Body& body = allocateStepData<Body>(code_, 1).front();
     body.code = &code_;
     body.steps = steps;
-    body.handlerSteps = allocateStepData<uint32_t>(code_.handlers.size());
+    body.handlerSteps = allocateStepData<uint32_t>(code_, code_.handlers.size());
     std::transform(code_.handlers.begin(), code_.handlers.end(), body.handlerSteps.begin(),
                    [&](const Handler& handler) { return addresses[handler.target]; });
     return body;
   }
 
   Step* place() const {
-    const std::span steps = allocateSteps(drafts_.size());
+    const std::span steps = allocateSteps(code_, drafts_.size());
     std::vector<uint32_t> addresses(firstDrafts_.size());
     std::transform(firstDrafts_.begin(), firstDrafts_.end(), addresses.begin(),
                    [&](uint32_t draft) { return lowAddressOf(&steps[draft]); });

@@ -50,7 +50,7 @@ inline void setEntry(Method& method, const Step* entry) {
   method.interpretedEntry.set(lowAddressOf(entry) - kInterpretedCodeRange.begin);
 }
 
-inline constexpr size_t kMaxSteps = size_t{5} << 20;
+inline constexpr size_t kMaxSteps = size_t{8} << 20;
 
 inline Origin& originOf(const Step* step) {
   const Step* first = sharedStep(SharedStep::Prepare);
@@ -59,13 +59,16 @@ inline Origin& originOf(const Step* step) {
 
 void reserveStepSpace();
 
-// Both give zeroed memory. Any thread may call them.
-std::span<Step> allocateSteps(size_t count);
-void* allocateStepData(size_t size);
+// Whether this method may be lowered. There is a reserve beyond that, for deoptimization, which cannot be refused.
+bool hasRoomForSteps(const Method& method);
+
+// Both give zeroed memory that lasts until the code's class is unloaded. Any thread may call them.
+std::span<Step> allocateSteps(const RegisterCode& code, size_t count);
 
 template <typename T>
-std::span<T> allocateStepData(size_t count) {
-  return {static_cast<T*>(allocateStepData(count * sizeof(T))), count};
+std::span<T> allocateStepData(const RegisterCode& code, size_t count) {
+  const std::span room = allocateSteps(code, alignUp(count * sizeof(T), sizeof(Step)) / sizeof(Step));
+  return {reinterpret_cast<T*>(room.data()), count};
 }
 
 }  // namespace shunt::interp

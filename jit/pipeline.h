@@ -11,7 +11,7 @@ void optimize(Graph& graph, Level level = Level::Baseline);
 
 struct CompileResult {
   const CompiledCode* code = nullptr;
-  bool isRefused = false;  // for good; otherwise code is missing only because the code cache is full
+  bool isRefused = false;  // for good; otherwise code is missing only for lack of room
 };
 
 // From register code to installed machine code.

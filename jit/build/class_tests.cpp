@@ -23,12 +23,19 @@ Node* idOfClass(Emitter& emit, Node* classWord) {
   return emit.load({.base = classWord, .offset = offsetof(Class, id)});
 }
 
+void relyOnIds(Emitter& emit, std::span<Class* const> classes) {
+  for (const Class* klass : classes) {
+    emit.graph().holdings.relyOn(klass);
+  }
+}
+
 Test isOneOf(Emitter& emit, Node* classWord, std::span<Class* const> classes) {
   const auto [lowest, highest] = std::ranges::minmax(classes, {}, &Class::id);
   const uint32_t span = highest->id - lowest->id + 1;
   if (classes.size() <= kFewClasses || (span > kMaskBits && span != classes.size())) {
     return compareWithEach(emit, classWord, classes);
   }
+  relyOnIds(emit, classes);
   Node* position = emit.binary(Opcode::Subtract, idOfClass(emit, classWord), emit.int32(lowest->id));
   const Test isInSpan{Relation::Below, position, emit.int32(span)};
   if (span == classes.size()) {

@@ -16,6 +16,8 @@ struct Test {
 Test isOneOf(Emitter& emit, Node* classWord, std::span<Class* const> classes);
 
 Node* idOfClass(Emitter& emit, Node* classWord);
+// Once a class is unloaded, its id goes to another.
+void relyOnIds(Emitter& emit, std::span<Class* const> classes);
 
 // `x` if the test holds, else `y`, of any kind.
 Node* select(Emitter& emit, const Test& test, Node* x, Node* y);

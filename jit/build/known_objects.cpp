@@ -64,7 +64,9 @@ Node* KnownObjects::valueAt(const Node& holder, size_t offset, BasicType type, b
   }
   Ref*& cell = cells_[{holder.immediate, offset}];
   if (cell == nullptr) {
-    cell = loader_.newCell(value.asObject());
+    // The holder's realm keeps the value alive anyway, whereas the compiled method's might outlive it.
+    const Ref* holderCell = &holder.target<Ref>();
+    cell = Realm::of(holderCell).cellOfField(holderCell, offset, value.asObject());
   }
   return makeNode(cell, decode(*cell));
 }

@@ -11,8 +11,7 @@ namespace shunt::jit {
 // Every query gives null if the answer is not known for good.
 class KnownObjects {
  public:
-  // New cells belong to this loader.
-  KnownObjects(Emitter& emitter, Loader& loader) : emitter_(emitter), loader_(loader) {}
+  explicit KnownObjects(Emitter& emitter) : emitter_(emitter) {}
 
   Node* inCell(const Ref* cell);
   Node* unboxed(const Ref* cell, Kind kind);
@@ -30,7 +29,6 @@ class KnownObjects {
   Node* valueAt(const Node& holder, size_t offset, BasicType type, bool mayBeZero);
 
   Emitter& emitter_;
-  Loader& loader_;
   std::map<std::pair<int64_t, size_t>, Ref*> cells_;  // by the holder's cell and the offset
 };
 

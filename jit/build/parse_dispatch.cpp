@@ -156,6 +156,7 @@ void Parser::callAndSelect(Dispatch& dispatch, std::span<const Profile::Target> 
 void Parser::callByJumpTable(Dispatch& dispatch, std::span<const Profile::Target> targets) {
   auto& cases = *emit_.graph().make<List<SwitchCase>>(emit_.graph().memory());
   for (uint32_t i = 0; i < targets.size(); i++) {
+    relyOnIds(emit_, targets[i].classes);
     for (const Class* klass : targets[i].classes) {
       cases.push_back({.key = static_cast<int32_t>(klass->id), .target = i + 1});
     }

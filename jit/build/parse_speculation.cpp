@@ -184,7 +184,7 @@ bool Parser::profilesTestsOf(const Class& wanted) const {
 Node* Parser::guessOnlyClass(Node* object) {
   recordClassOf(object);
   const TypeProfile* types = hasProfile() ? profile_->findTypes(index_) : nullptr;
-  if (types == nullptr || types->rows.get() != nullptr || types->firstCount < kEnoughChances ||
+  if (types == nullptr || types->hasSeveralClasses() || types->firstCount < kEnoughChances ||
       object->exactClass != nullptr || !mayGuess(DeoptReason::UnseenClass)) {
     return object;
   }

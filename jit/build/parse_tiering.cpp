@@ -13,7 +13,9 @@ constexpr uint32_t kLeastShareOfCalls = 4;
 }  // namespace
 
 PromotionCounter* Parser::makePromotionCounter(std::optional<uint32_t> loop, PromotionCounter* outer, uint32_t runs) {
-  PromotionCounter* counter = compilation_.task.method->holder->loader->arena->make<PromotionCounter>();
+  Holdings& holdings = emit_.graph().holdings;
+  holdings.relyOn(profile_);
+  auto* counter = holdings.makeCounter<PromotionCounter>();
   counter->outer = outer;
   counter->method = code_.method;
   counter->loop = loop;

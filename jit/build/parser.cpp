@@ -321,7 +321,7 @@ void Parser::poll(RuntimeFunction function) {
 Node& Parser::makeCountdown(RuntimeFunction function, int32_t runs) {
   Node& node = emit_.make(Opcode::Countdown, Kind::Void);
   node.function = function;
-  node.immediate = lowAddressOf(compilation_.task.method->holder->loader->arena->make<Countdown>(runs, false));
+  node.immediate = lowAddressOf(emit_.graph().holdings.makeCounter<Countdown>(runs, false));
   return node;
 }
 

@@ -16,8 +16,7 @@ inline constexpr MemorySet kCounterMemory = elementMemory(BasicType::Void);
 
 // What the parsers of one compilation share.
 struct Compilation {
-  Compilation(Graph& graph, const Task& request)
-      : task(request), emitter(graph), objects(emitter, *request.method->holder->loader) {}
+  Compilation(Graph& graph, const Task& request) : task(request), emitter(graph), objects(emitter) {}
 
   const Task& task;
   Emitter emitter;

@@ -107,6 +107,8 @@ struct CodeCache {
     for (auto& [method, ends] : linksTo) {
       std::erase_if(ends, isFreed);
     }
+    // No entry may outlive its method.
+    std::erase_if(linksTo, [](const auto& links) { return links.second.empty(); });
   }
 };
 
@@ -201,6 +203,18 @@ void freeDiscardedCode(FunctionRef<bool(const CompiledCode&)> hasFrames) {
     cache.hasLackedRoom = false;
     generation++;
   }
+}
+
+std::vector<const CompiledCode*> allCode() {
+  CodeCache& cache = codeCache();
+  const std::scoped_lock lock(cache.mutex);
+  std::vector<const CompiledCode*> descriptions;
+  for (const auto& [begin, piece] : cache.pieces) {
+    if (piece.description != nullptr) {
+      descriptions.push_back(piece.description.get());
+    }
+  }
+  return descriptions;
 }
 
 uint64_t codeCacheGeneration() {

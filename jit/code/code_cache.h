@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "jit/code/compiled_code.h"
 #include "jit/codegen/assembler.h"
@@ -28,6 +29,8 @@ void discardCode(uintptr_t begin);
 bool shouldFreeDiscardedCode();
 // At a safepoint, where no thread is in a stub. Code takes the stubs of its inline caches with it.
 void freeDiscardedCode(FunctionRef<bool(const CompiledCode&)> hasFrames);
+// At a safepoint. Discarded code too.
+std::vector<const CompiledCode*> allCode();
 // Changes whenever room has been made.
 uint64_t codeCacheGeneration();
 

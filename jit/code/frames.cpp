@@ -48,6 +48,14 @@ class CompiledFrameDecoder final : public FrameDecoder {
       }
     }
   }
+
+  void visitRealms(FramePosition frame, FunctionRef<void(Realm&)> visit) const override {
+    if (const CompiledCode* code = findCode(frame.pc)) {
+      for (Realm* realm : code->holdings.mortalRealms()) {
+        visit(*realm);
+      }
+    }
+  }
 };
 
 template <size_t Capacity>
@@ -117,22 +125,23 @@ void handBackFrames(std::vector<ResumedFrame> frames) {
   *unfinishedLoop = std::move(frames);
 }
 
-void reclaimDeadCode(Thread& thread) {
-  if (!shouldFreeDiscardedCode()) {
-    return;
-  }
-  runAtSafepoint(thread, [] {
-    std::unordered_set<const CompiledCode*> running;
-    forEachThread([&](const Thread& each) {
-      forEachFrame(each, [&](const FrameDecoder& decoder, FramePosition frame) {
-        if (&decoder == &compiledFrameDecoder()) {
-          running.insert(findCode(frame.pc));
-        }
-        return true;
-      });
+void freeDeadCode() {
+  std::unordered_set<const CompiledCode*> running;
+  forEachThread([&](const Thread& each) {
+    forEachFrame(each, [&](const FrameDecoder& decoder, FramePosition frame) {
+      if (&decoder == &compiledFrameDecoder()) {
+        running.insert(findCode(frame.pc));
+      }
+      return true;
     });
-    freeDiscardedCode([&](const CompiledCode& code) { return running.contains(&code); });
   });
+  freeDiscardedCode([&](const CompiledCode& code) { return running.contains(&code); });
+}
+
+void reclaimDeadCode(Thread& thread) {
+  if (shouldFreeDiscardedCode()) {
+    runAtSafepoint(thread, freeDeadCode);
+  }
 }
 
 }  // namespace shunt::jit

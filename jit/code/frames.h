@@ -21,7 +21,9 @@ Slot runCompiledLoop(Thread& thread, uint32_t loopEntry, const Slot* slots,
 // To the thread's newest runCompiledLoop, which must return before the next safepoint.
 void handBackFrames(std::vector<ResumedFrame> frames);
 
-// If there is enough discarded code, stops all threads and frees what has no frames.
+// At a safepoint: frees the discarded code that has no frames.
+void freeDeadCode();
+// Stops all threads for that, if there is enough of it.
 void reclaimDeadCode(Thread& thread);
 
 }  // namespace shunt::jit

@@ -56,6 +56,7 @@ void updateInlineCache(const void* returnAddress, CallSite& site) {
   const std::lock_guard lock(stubsMutex);
   const Coverage coverage = coverageFor(site);
   CacheStub& current = findCode(returnAddress)->cacheStubs[returnAddress];
+  current.site = &site;
   if (std::exchange(current.coverage, coverage) == coverage) {
     return;
   }
@@ -66,6 +67,23 @@ void updateInlineCache(const void* returnAddress, CallSite& site) {
     if (const uintptr_t old = std::exchange(current.begin, stub)) {
       discardCode(old);
     }
+  }
+}
+
+void resetDyingInlineCaches() {
+  const std::lock_guard lock(stubsMutex);
+  for (const CompiledCode* code : allCode()) {
+    std::erase_if(code->cacheStubs, [](const auto& entry) {
+      const auto& [returnAddress, stub] = entry;
+      if (!stub.site->holdsDyingClass()) {
+        return false;
+      }
+      if (stub.begin != 0) {
+        retargetCall(returnAddress, stubs().of(RuntimeFunction::ResolveCall).address);
+        discardCode(stub.begin);
+      }
+      return true;
+    });
   }
 }
 

@@ -9,4 +9,7 @@ namespace shunt::jit {
 // miss again.
 void updateInlineCache(const void* returnAddress, CallSite& site);
 
+// While classes are being unloaded: the calls whose caches lose one are resolved anew.
+void resetDyingInlineCaches();
+
 }  // namespace shunt::jit

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/model/realm.h"
+#include "runtime/model/unloading.h"
 
 namespace shunt::jit {
 
@@ -21,6 +21,10 @@ void* Holdings::allocateCounter(size_t size) {
   void* memory = Arena::allocateRecyclable(size);
   counters_.push_back({.address = lowAddressOf(memory), .size = static_cast<uint32_t>(size)});
   return memory;
+}
+
+bool Holdings::reliesOnDyingRealm() const {
+  return std::ranges::any_of(realms_, [](const Realm* realm) { return isDying(realm); });
 }
 
 void Holdings::relyOn(uintptr_t address) {

@@ -25,6 +25,7 @@ class Holdings {
   // The code is wrong once what lies at this address has been unloaded. A number that is no address does no harm.
   void relyOn(uintptr_t address);
   void relyOn(const void* metadata) { relyOn(addressOf(metadata)); }
+  bool reliesOnDyingRealm() const;
   // A frame in the code keeps these alive. Without one, the code goes when any of them does.
   const std::vector<Realm*>& mortalRealms() const { return realms_; }
 

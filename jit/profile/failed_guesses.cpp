@@ -5,6 +5,8 @@
 #include <array>
 #include <mutex>
 
+#include "runtime/model/unloading.h"
+
 namespace shunt::jit {
 namespace {
 
@@ -20,6 +22,15 @@ tsl::robin_pg_map<uint64_t, uint32_t> failures;
 uint64_t keyOf(const Instruction& instruction, DeoptReason reason) {
   return (addressOf(&instruction) * kTolerances.size()) + static_cast<uint64_t>(reason);
 }
+
+void forgetDyingInstructions() {
+  const std::scoped_lock lock(failuresMutex);
+  for (auto entry = failures.begin(); entry != failures.end();) {
+    entry = isDying(entry->first / kTolerances.size()) ? failures.erase(entry) : std::next(entry);
+  }
+}
+
+const UnloadingListener failureCleaner(forgetDyingInstructions);
 
 }  // namespace
 

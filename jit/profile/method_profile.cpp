@@ -1,14 +1,29 @@
 #include "jit/profile/method_profile.h"
 
 #include <mutex>
+#include <vector>
 
 #include "runtime/model/loader.h"
+#include "runtime/model/unloading.h"
 
 namespace shunt::jit {
 namespace {
 
 // With -Xbatch, several threads compile at once.
 std::mutex calleesMutex;
+
+std::mutex typeProfilesMutex;
+std::vector<TypeProfile*> typeProfiles;
+
+void cleanTypeProfiles() {
+  const std::scoped_lock lock(typeProfilesMutex);
+  std::erase_if(typeProfiles, [](const TypeProfile* types) { return isDying(types); });
+  for (TypeProfile* types : typeProfiles) {
+    types->forgetDyingClasses();
+  }
+}
+
+const UnloadingListener typeProfileCleaner(cleanTypeProfiles, UnloadingListener::Round::Second);
 
 }  // namespace
 
@@ -18,7 +33,7 @@ MethodProfile::MethodProfile(const RegisterCode& code, Arena& arena)
 MethodProfile& MethodProfile::of(const RegisterCode& code) {
   const Method& method = *code.method;
   if (find(method) == nullptr) {
-    Arena& arena = *method.holder->loader->arena;
+    Arena& arena = *realmOf(*method.holder).arena;
     method.profileAddress.setOnce(lowAddressOf(arena.make<MethodProfile>(code, arena)));
   }
   return *find(method);
@@ -29,6 +44,10 @@ MethodProfile* MethodProfile::find(const Method& method) {
 }
 
 MethodProfile& MethodProfile::callee(uint32_t instruction, const RegisterCode& code) {
+  // A copy would stay behind in this arena when its method is unloaded.
+  if (!Realm::of(this).isOutlivedBy(realmOf(*code.method->holder))) {
+    return of(code);
+  }
   const std::scoped_lock lock(calleesMutex);
   MethodProfile* profile = findCallee(instruction, *code.method);
   if (profile == nullptr) {
@@ -61,6 +80,8 @@ MethodProfile::Site& MethodProfile::site(uint32_t instruction) {
   if (findSite(instruction) == nullptr) {
     Site* made = arena_->make<Site>();
     made->types.arena = arena_;
+    const std::scoped_lock lock(typeProfilesMutex);
+    typeProfiles.push_back(&made->types);
     instructions_[instruction].siteAddress.setOnce(lowAddressOf(made));
   }
   return *findSite(instruction);

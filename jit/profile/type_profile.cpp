@@ -1,6 +1,9 @@
 #include "jit/profile/type_profile.h"
 
 #include <algorithm>
+#include <vector>
+
+#include "runtime/model/unloading.h"
 
 namespace shunt::jit {
 namespace {
@@ -43,6 +46,28 @@ void TypeProfile::age() {
   for (Row& row : rows.get() == nullptr ? std::span<Row>() : *rows.get()) {
     scale(row.count);
   }
+}
+
+// The order of the others is learnt anew.
+void TypeProfile::forgetDyingClasses() {
+  bool losesOne = false;
+  forEachClass([&](const Class& klass, uint32_t /*count*/) { losesOne = losesOne || isDying(&klass); });
+  if (!losesOne) {
+    return;
+  }
+  std::vector<Row> kept;
+  forEachClass([&](const Class& klass, uint32_t count) {
+    if (!isDying(&klass)) {
+      kept.push_back({.classWord = klass.classWord(), .count = count, .nextGap = 0, .nextRow = 0});
+    }
+  });
+  const std::span<Row> others = rows.get() == nullptr ? std::span<Row>() : *rows.get();
+  kept.resize(1 + others.size());
+  firstClassWord = kept.front().classWord;
+  firstCount = kept.front().count;
+  std::ranges::copy(std::span(kept).subspan(1), others.begin());
+  unlistedCount = 0;
+  surprises = 0;
 }
 
 void TypeProfile::record(uint32_t profileAddress, uint32_t classWord) {

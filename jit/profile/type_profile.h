@@ -36,6 +36,11 @@ struct TypeProfile {
   // Scales the counts down, so that what the program does next soon outweighs them. No class is forgotten.
   void age();
 
+  bool hasSeveralClasses() const { return rows.get() != nullptr && rows.get()->front().classWord != 0; }
+
+  // While classes are being unloaded.
+  void forgetDyingClasses();
+
   // Visits each class with its count.
   template <typename Visitor>
   void forEachClass(Visitor visit) const {

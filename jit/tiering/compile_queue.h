@@ -19,6 +19,8 @@ class CompileQueue {
   explicit CompileQueue(void (*perform)(const Task&)) : perform_(perform) {}
 
   void add(const Task& task, const Heat& heat);
+  // While classes are being unloaded: takes out the tasks that name one.
+  std::vector<Task> removeDyingTasks();
 
  private:
   struct Entry {
@@ -32,7 +34,9 @@ class CompileQueue {
   };
 
   Lane& laneOf(Level level) { return lanes_[static_cast<size_t>(level)]; }
-  Task take(Level level);
+  bool hasWork(Level level);
+  void awaitWork(Level level);
+  std::optional<Task> take(Level level);
   [[noreturn]] void serve(Level level);
 
   void (*perform_)(const Task&);

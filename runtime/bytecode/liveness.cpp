@@ -186,7 +186,7 @@ const Liveness& Liveness::of(const RegisterCode& code) {
   if (const Liveness* known = code.liveness.get()) {
     return *known;
   }
-  Arena& arena = *code.method->holder->loader->arena;
+  Arena& arena = *realmOf(*code.method->holder).arena;
   const Solver solver(code);
   return *code.liveness.setOnce(arena.make<Liveness>(code, arena.copy(solver.variables()), arena.copy(solver.sets())));
 }

@@ -39,8 +39,7 @@ void countSites(SiteCensus& census, const Class& klass) {
 
 SiteCensus takeSiteCensus() {
   SiteCensus census;
-  Loader::forEach(
-      [&](Loader& loader) { loader.forEachDefinedClass([&](Class& klass) { countSites(census, klass); }); });
+  Realm::forEach([&](Realm& realm) { realm.forEachDefinedClass([&](Class& klass) { countSites(census, klass); }); });
   return census;
 }
 

@@ -10,6 +10,8 @@
 #include "runtime/heap/collectors.h"
 #include "runtime/heap/generations.h"
 #include "runtime/heap/heap.h"
+#include "runtime/heap/heap_image.h"
+#include "runtime/heap/metadata_room.h"
 #include "runtime/heap/monitor_table.h"
 #include "runtime/heap/pools.h"
 #include "runtime/heap/sizing.h"
@@ -93,12 +95,11 @@ void giveEdenHugePages() {
 }
 
 void logCollection(Extent extent, CollectionCause cause, size_t usedBefore, Clock::duration pause) {
-  constexpr std::array kCauseNames{"Allocation Failure", "System.gc()", "Stress"};
   const HeapUsage usage = heapUsage();
-  const std::string line = fmt::format(
-      "[{:.3f}s][info][gc] GC({}) Pause {} ({}) {}M->{}M({}M) {:.3f}ms\n", Seconds(Clock::now() - startTime).count(),
-      collectionCount, extent == Extent::Young ? "Young" : "Full", kCauseNames[static_cast<size_t>(cause)],
-      usedBefore / kMiB, usage.used / kMiB, usage.committed / kMiB, Milliseconds(pause).count());
+  const std::string line = fmt::format("[{:.3f}s][info][gc] GC({}) Pause {} ({}) {}M->{}M({}M) {:.3f}ms\n",
+                                       Seconds(Clock::now() - startTime).count(), collectionCount,
+                                       extent == Extent::Young ? "Young" : "Full", nameOf(cause), usedBefore / kMiB,
+                                       usage.used / kMiB, usage.committed / kMiB, Milliseconds(pause).count());
   writeLog(LogTopic::Collections, line);
 }
 
@@ -114,6 +115,7 @@ void runCollector(Extent extent, SoftPolicy softPolicy) {
     youngCollectionsSinceFull++;
   } else {
     collectAllGenerations(softPolicy);
+    setMetadataThreshold(generations.old.used());
     statistics.fullCollections.add();
     youngCollectionsSinceFull = 0;
   }
@@ -169,6 +171,12 @@ void skipPartOfEden() {
 
 }  // namespace
 
+const char* nameOf(CollectionCause cause) {
+  constexpr std::array kCauseNames{"Allocation Failure", "System.gc()", "Stress", "Metadata GC Threshold",
+                                   "Metadata GC Clear Soft References"};
+  return kCauseNames[static_cast<size_t>(cause)];
+}
+
 void initializeHeap() {
   const size_t maxHeapSize = chooseMaxHeapSize(options.maxHeapSize, options.initialHeapSize);
   generations.initialize(maxHeapSize);
@@ -178,6 +186,24 @@ void initializeHeap() {
   setLimits(kEmergencyReserve);
   startTime = Clock::now();
   lastEnd.fill(startTime);
+}
+
+HeapImage captureHeapImage() {
+  return {.objects = {.begin = generations.old.begin(), .size = generations.old.used()},
+          .cardOwners = generations.cardOwners()};
+}
+
+// A program must not run out of memory for what only the snapshot has brought in.
+bool hasRoomForImage(size_t size) {
+  constexpr size_t kHeapPerImage = 8;
+  return size <= sizing.maxHeapSize() / kHeapPerImage;
+}
+
+void adoptHeapImage(size_t size, std::span<const Ref> cardOwners) {
+  generations.old.setTop(generations.old.begin() + size);
+  std::ranges::copy(cardOwners, generations.cardOwners().begin());
+  sizing.setLiveSize(size);
+  setLimits(kEmergencyReserve);
 }
 
 HeapUsage heapUsage() {
@@ -211,7 +237,7 @@ uintptr_t collectAndAllocate(size_t size) {
 
 void collectUnforced(CollectionCause cause) {
   const Extent extent = cause == CollectionCause::Stress ? stressExtent() : Extent::Full;
-  collect(extent, cause, usualSoftPolicy());
+  collect(extent, cause, cause == CollectionCause::MetadataLimit ? SoftPolicy::clearAll() : usualSoftPolicy());
   if (cause == CollectionCause::Explicit) {
     sizing.noteExplicitCollection();
   }

@@ -6,7 +6,8 @@
 // When to collect, which way, and how large the spaces are afterwards.
 namespace shunt {
 
-enum class CollectionCause : uint8_t { AllocationFailure, Explicit, Stress };
+enum class CollectionCause : uint8_t { AllocationFailure, Explicit, Stress, MetadataGrowth, MetadataLimit };
+const char* nameOf(CollectionCause cause);
 
 // Zeroed memory in eden, or for a large object in the old space; 0 if that takes a collection. Thread-safe.
 uintptr_t allocateWithoutCollecting(size_t size);
@@ -14,7 +15,7 @@ uintptr_t allocateWithoutCollecting(size_t size);
 // The next two run at a safepoint.
 // Tries ever harder to make room, and then allocates. 0 if the heap is full.
 uintptr_t collectAndAllocate(size_t size);
-// For System.gc and -XX:+StressGC.
+// For every other cause.
 void collectUnforced(CollectionCause cause);
 
 // If set, this runs at the end of every collection, while the world is still stopped.

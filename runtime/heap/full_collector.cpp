@@ -6,6 +6,7 @@
 #include "runtime/heap/generations.h"
 #include "runtime/heap/live_map.h"
 #include "runtime/heap/object_layout.h"
+#include "runtime/heap/realm_tracing.h"
 #include "runtime/heap/root_scan.h"
 #include "runtime/heap/work_list.h"
 
@@ -19,6 +20,7 @@ class FullCollector final : public Tracer {
 
   void collect() {
     markFromRoots();
+    unloadUnreachedRealms();
     const uintptr_t newTop = planMoves();
     updateRoots();
     for (const Space* space : generations.spaces()) {
@@ -48,6 +50,7 @@ class FullCollector final : public Tracer {
         mark(cell);
       }
     });
+    reachRootRealms([this](Ref& cell) { mark(cell); });
     scanMarked();
     references_.process(*this);
     roots_.push_back({.cell = &pendingReferencesCell(), .value = pendingReferencesCell()});
@@ -67,12 +70,19 @@ class FullCollector final : public Tracer {
     }
   }
 
+  [[gnu::noinline]] void markRealmsOf(Object* object) {
+    reachRealmsOf(object, [this](Ref& cell) { mark(cell); });
+  }
+
   void scanMarked() {
     while (!unscanned_.isEmpty()) {
       const Ref ref = unscanned_.pop();
       Object* object = decode(ref);
       const Class& klass = object->klass();
       live_.markExtent(ref, sizeOfObject(object, klass));
+      if (mayLeadToRealm(klass)) [[unlikely]] {
+        markRealmsOf(object);
+      }
       forEachField(
           object, klass, [this](Ref field) { mark(field); }, [this](Object* reference) { markReferent(reference); });
     }
@@ -99,6 +109,7 @@ class FullCollector final : public Tracer {
       update(root.value);
       *root.cell = root.value;
     }
+    Realm::forEach([this](Realm& realm) { realm.forEachCell([this](Ref& cell) { update(cell); }); });
     const auto survives = [this](Ref& cell) {
       if (!live_.isMarked(cell)) {
         return false;

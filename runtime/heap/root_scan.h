@@ -8,7 +8,7 @@ namespace shunt {
 // Told of a cell that is not null. Returns whether its object lives, and if so updates the cell.
 using WeakVisitor = FunctionRef<bool(Ref&)>;
 
-// The cells may be null.
+// All but the cells of realms. They may be null.
 void forEachStrongRoot(RefVisitor visit);
 
 void sweepWeakCells(WeakVisitor survives);

@@ -7,7 +7,6 @@
 #include "runtime/heap/monitor_table.h"
 #include "runtime/heap/references.h"
 #include "runtime/heap/root_scan.h"
-#include "runtime/model/loader.h"
 #include "runtime/support/lazy_memory.h"
 #include "runtime/threads/safepoint.h"
 
@@ -65,6 +64,7 @@ CellPool& poolOf(CellStrength strength) {
 
 void forEachRootOf(Thread& thread, RefVisitor visit) {
   visit(thread.threadObject);
+  visit(thread.asyncException);
   visit(thread.pendingException);
   for (Ref& cell : std::span(thread.handleBase, thread.handleTop)) {
     visit(cell);
@@ -95,7 +95,6 @@ bool isGlobalCell(const Ref* cell, CellStrength strength) {
 
 void forEachStrongRoot(RefVisitor visit) {
   forEachThread([&](Thread& thread) { forEachRootOf(thread, visit); });
-  Loader::forEach([&](Loader& loader) { loader.forEachCell(visit); });
   poolOf(CellStrength::Strong).forEach(visit);
   forEachMonitorObject(visit);
   visit(pendingReferencesCell());

@@ -6,6 +6,7 @@
 #include "runtime/heap/object_layout.h"
 #include "runtime/heap/root_scan.h"
 #include "runtime/heap/work_list.h"
+#include "runtime/model/realm.h"
 
 // A copied object's mark word says kForwarded, and its class word is the reference to the copy.
 // Between collections, every old field that refers to a young object lies on a dirty card.
@@ -55,10 +56,11 @@ class YoungCollector final : public Tracer {
 
   void collect() {
     scanDirtyCards();
-    forEachStrongRoot([this](Ref& root) {
-      if (isCondemned(root)) {
-        root = evacuate(root);
-      }
+    forEachStrongRoot([this](Ref& root) { updateRoot(root); });
+    // Only a full collection unloads classes. A cell that is null may yet be given its object.
+    Realm::forEachYoungCell([this](Ref& cell) {
+      updateRoot(cell);
+      return cell != Ref::Null && !generations.isYoung(cell);
     });
     drain();
     references_.process(*this);
@@ -83,6 +85,12 @@ class YoungCollector final : public Tracer {
  private:
   bool isCondemned(Ref ref) const { return static_cast<uint32_t>(ref) - firstCondemned_ < condemnedCount_; }
   static bool isCopied(const Object* object) { return (object->markWord & mark::kLockMask) == mark::kForwarded; }
+
+  void updateRoot(Ref& root) {
+    if (isCondemned(root)) {
+      root = evacuate(root);
+    }
+  }
 
   bool followIfCopied(Ref& cell) const {
     if (!isCondemned(cell)) {

@@ -5,6 +5,7 @@
 
 #include "runtime/jdk/entry.h"
 #include "runtime/linker/access.h"
+#include "runtime/linker/dormant_classes.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
 #include "runtime/linker/package_access.h"
@@ -16,6 +17,7 @@ namespace {
 // The flags of MethodHandleNatives.Constants.
 constexpr int32_t kNestmate = 0x1;
 constexpr int32_t kHidden = 0x2;
+constexpr int32_t kStrong = 0x4;
 constexpr int32_t kVmAnnotations = 0x8;
 
 Object* mirrorOrNull(const Class* klass) {
@@ -67,13 +69,16 @@ SHUNT_EXPORT jclass JVM_FindClassFromCaller(JNIEnv* env, const char* name, jbool
 }
 
 SHUNT_EXPORT jclass JVM_FindLoadedClass(JNIEnv* env, jobject loader, jstring binaryName) {
-  return enterVm<jclass>(env, [&](Thread& /*thread*/) -> Object* {
+  return enterVm<jclass>(env, [&](Thread& thread) -> Object* {
     if (objectOf(binaryName) == nullptr) {
       return nullptr;
     }
     std::string name = toModifiedUtf8(objectOf(binaryName));
     std::ranges::replace(name, '.', '/');
-    return mirrorOrNull(loaderOf(objectOf(loader)).findClass(name));
+    Loader& asked = loaderOf(objectOf(loader));
+    const Class* loaded = asked.findClass(name);
+    // The built-in loaders ask here first, which spares them reading a dormant class from the image.
+    return mirrorOrNull(loaded != nullptr ? loaded : wakeDormantClass(thread, asked, name));
   });
 }
 
@@ -93,6 +98,7 @@ SHUNT_EXPORT jclass JVM_LookupDefineClass(JNIEnv* env, jclass lookupClass, const
     Class& lookup = classOf(lookupClass);
     ClassDefinition definition = definitionOf(name, bytes, length, protectionDomain);
     definition.isHidden = (flags & kHidden) != 0;
+    definition.isWeak = definition.isHidden && (flags & kStrong) == 0;
     definition.nestHost = (flags & kNestmate) != 0 ? &nestHostOf(thread, lookup) : nullptr;
     definition.honoursVmAnnotations = (flags & kVmAnnotations) != 0;
     definition.classData = handleOf(classData);
@@ -101,6 +107,7 @@ SHUNT_EXPORT jclass JVM_LookupDefineClass(JNIEnv* env, jclass lookupClass, const
     definition.source = source;
 
     Class& defined = defineClass(thread, *lookup.loader, definition);
+    const RealmPin pin(defined);
     if (initialize != 0) {
       initializeClass(thread, defined);
     } else {

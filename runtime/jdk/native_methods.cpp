@@ -14,10 +14,12 @@
 #include "runtime/jdk/builtins.h"
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/jni/local_frame.h"
+#include "runtime/linker/async_requests.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/executors.h"
 #include "runtime/linker/objects.h"
 #include "runtime/model/loader.h"
+#include "runtime/model/unloading.h"
 
 namespace shunt {
 namespace {
@@ -55,10 +57,12 @@ struct NativeBinding {
   JniFunction* jni;
 };
 
-// Indexed by Method::nativeBinding. Entries that are not in use cost only addresses.
-constexpr size_t kMaxNativeMethods = size_t{1} << 20;
+// Indexed by Method::nativeBinding. There is one for as many methods as there can be; those not in use cost only
+// addresses.
+constexpr size_t kMaxNativeMethods = kMetadataRange.size / sizeof(Method);
 std::array<NativeBinding, kMaxNativeMethods> bindings;
 uint32_t bindingCount = 1;
+std::vector<uint32_t> freeBindings;
 std::mutex bindingMutex;
 
 void* libjava = nullptr;
@@ -68,7 +72,7 @@ Builtin findBuiltin(const Method& method) {
     return nullptr;
   }
   for (const std::span table : {objectBuiltins(), systemBuiltins(), unsafeBuiltins(), classBuiltins(),
-                                stackTraceBuiltins(), methodHandleBuiltins()}) {
+                                stackTraceBuiltins(), methodHandleBuiltins(), instrumentationBuiltins()}) {
     for (const BuiltinEntry& entry : table) {
       if (method.name->view() == entry.name && method.holder->name->view() == entry.className &&
           (entry.descriptor == nullptr || method.descriptor->view() == entry.descriptor)) {
@@ -79,18 +83,39 @@ Builtin findBuiltin(const Method& method) {
   return nullptr;
 }
 
+uint32_t takeBindingIndex() {
+  if (freeBindings.empty()) {
+    return bindingCount++;
+  }
+  const uint32_t index = freeBindings.back();
+  freeBindings.pop_back();
+  return index;
+}
+
 [[gnu::noinline]] uint32_t addBinding(Method& method) {
   const std::scoped_lock lock(bindingMutex);
   if (method.nativeBinding.get() == 0) {
-    if (bindingCount == kMaxNativeMethods) {
-      fatal(fmt::format("more than {} native methods are in use", kMaxNativeMethods));
-    }
     const Builtin builtin = findBuiltin(method);
-    bindings[bindingCount] = {.builtin = builtin, .jni = builtin == nullptr ? new JniFunction(method) : nullptr};
-    method.nativeBinding.set(bindingCount++);
+    const uint32_t index = takeBindingIndex();
+    bindings[index] = {.builtin = builtin, .jni = builtin == nullptr ? new JniFunction(method) : nullptr};
+    method.nativeBinding.set(index);
   }
   return method.nativeBinding.get();
 }
+
+void freeDyingBindings() {
+  const std::scoped_lock lock(bindingMutex);
+  forEachDyingClass([](const Class& klass) {
+    for (const Method& method : klass.methods) {
+      if (const uint32_t index = method.nativeBinding.get(); index != 0) {
+        delete std::exchange(bindings[index].jni, nullptr);
+        freeBindings.push_back(index);
+      }
+    }
+  });
+}
+
+const UnloadingListener bindingSweeper(freeDyingBindings);
 
 // Never reaches a safepoint.
 const NativeBinding& nativeBindingOf(Method& method) {
@@ -172,6 +197,15 @@ Slot callForeign(Thread& thread, const Method& method, JniFunction& function, Ha
   return callForeign(thread, method, function, self, addresses);
 }
 
+// The result is kept through a suspension.
+[[gnu::noinline]] Slot serveAsyncRequests(Thread& thread, Slot result, BasicType type) noexcept {
+  return catchJava(thread, [&] {
+    const Handle object(thread, type == BasicType::Reference ? result.asObject() : nullptr);
+    throwIfRequested(thread);
+    return type == BasicType::Reference ? Slot::of(object.get()) : result;
+  });
+}
+
 // No builtin is synchronized.
 Slot runNative(Thread& thread, Method& method, const Slot* arguments) noexcept {
   // Not the tripwire: the arguments would not survive a safepoint.
@@ -181,10 +215,15 @@ Slot runNative(Thread& thread, Method& method, const Slot* arguments) noexcept {
   }
   const NativeBinding& binding = nativeBindingOf(method);
   const SegmentScope segment(thread, Tier::Native, {.pc = &method, .base = nullptr});
-  return catchJava(thread, [&] {
+  const Slot result = catchJava(thread, [&] {
+    if (hasAsyncRequests(thread)) [[unlikely]] {
+      // What a failed read has given must not leave the process.
+      throwIfAccessHasFailed(thread);
+    }
     return binding.builtin != nullptr ? binding.builtin(thread, arguments)
                                       : callJni(thread, method, *binding.jni, arguments);
   });
+  return hasAsyncRequests(thread) ? serveAsyncRequests(thread, result, method.resultType) : result;
 }
 
 }  // namespace

@@ -131,7 +131,7 @@ Object* newRecordComponent(Thread& thread, Class& record, const RecordComponent&
   setField(result, componentSignature, internedOrNull(thread, component.genericSignature));
   setField(result, componentAnnotations, bytesOrNull(thread, component.annotations));
   setField(result, componentTypeAnnotations, bytesOrNull(thread, component.typeAnnotations));
-  const Symbol* accessorDescriptor = Symbol::intern(fmt::format("(){}", component.descriptor->view()));
+  const Symbol* accessorDescriptor = Symbol::find(fmt::format("(){}", component.descriptor->view()));
   if (Method* accessor = record.findMethod(component.name, accessorDescriptor)) {
     setField(result, componentAccessor, newReflectedMethod(thread, *accessor));
   }

@@ -11,6 +11,7 @@
 #include "runtime/jdk/class_queries.h"
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/object_building.h"
+#include "runtime/model/realm.h"
 #include "runtime/support/options.h"
 
 namespace shunt {
@@ -51,6 +52,10 @@ class TraceRecorder {
       return true;
     }
     frames_.push_back(TraceFrame::of(method, activation.bci));
+    if (const Realm* realm = method.holder->mortalRealm;
+        realm != nullptr && std::ranges::count(mortalClasses_, realm, &Class::mortalRealm) == 0) {
+      mortalClasses_.push_back(method.holder);
+    }
     return frames_.size() != options.maxJavaStackTraceDepth;
   }
 
@@ -59,6 +64,9 @@ class TraceRecorder {
       frames_.front().calledHiddenMethod = startsHidden_;
     }
   }
+
+  // One for each mortal realm in the trace.
+  std::span<const Class* const> mortalClasses() const { return mortalClasses_; }
 
  private:
   enum class Phase : uint8_t { Filling, Constructing, Recording };
@@ -75,6 +83,7 @@ class TraceRecorder {
 
   const Class& throwable_;
   std::vector<TraceFrame>& frames_;
+  std::vector<const Class*> mortalClasses_;
   Phase phase_ = Phase::Filling;
   bool startsHidden_ = false;
 };
@@ -82,38 +91,40 @@ class TraceRecorder {
 // Good until the next safepoint.
 std::span<const TraceFrame> traceOf(Object* throwable) {
   Object* backtrace = throwableBacktrace.objectOf(throwable);
+  if (backtrace != nullptr && backtrace->klass().shape == Shape::ReferenceArray) {
+    backtrace = decode(asArray(backtrace)->elements<Ref>().front());
+  }
   return backtrace == nullptr ? std::span<TraceFrame>() : asArray(backtrace)->elements<TraceFrame>();
 }
 
-using ThreadTrace = std::optional<std::vector<TraceFrame>>;
+Array* newBacktrace(Thread& thread, std::span<const TraceFrame> frames, std::span<const Class* const> mortalClasses) {
+  Array* lines = newArray(thread, primitiveArrayClass(BasicType::Long), static_cast<int32_t>(frames.size()));
+  std::ranges::copy(frames, lines->elements<TraceFrame>().begin());
+  if (mortalClasses.empty()) {
+    return lines;
+  }
+  const HandleScope scope(thread);
+  const Handle heldLines(thread, lines);
+  Array* backtrace = newArray(thread, known::objectArray.get(), static_cast<int32_t>(1 + mortalClasses.size()));
+  Ref* element = backtrace->elements<Ref>().data();
+  storeReference(*element, heldLines.get());
+  for (const Class* klass : mortalClasses) {
+    storeReference(*++element, klass->mirror());
+  }
+  return backtrace;
+}
 
 // Empty for a thread that is not running.
-std::vector<ThreadTrace> traceThreads(Thread& thread, Handle threadObjects) {
-  std::vector<ThreadTrace> traces(static_cast<size_t>(threadObjects.array()->length));
+std::vector<std::optional<ThreadTrace>> traceThreads(Thread& thread, Handle threadObjects) {
+  std::vector<std::optional<ThreadTrace>> traces(static_cast<size_t>(threadObjects.array()->length));
   const auto traceIfWanted = [&](const Thread& other) {
     const std::span<Ref> wanted = threadObjects.array()->elements<Ref>();
-    const auto found = std::ranges::find(wanted, other.threadObject);
-    if (found == wanted.end()) {
-      return;
+    if (const auto found = std::ranges::find(wanted, other.threadObject); found != wanted.end()) {
+      traces[found - wanted.begin()].emplace(other, SIZE_MAX);
     }
-    std::vector<TraceFrame>& frames = traces[found - wanted.begin()].emplace();
-    forEachActivation(other, [&](const Activation& activation) {
-      if (activation.method->handleLinker == HandleLinker::None) {
-        frames.push_back(TraceFrame::of(*activation.method, activation.bci));
-      }
-      return true;
-    });
   };
   runAtSafepoint(thread, [&] { forEachThread(traceIfWanted); });
   return traces;
-}
-
-Array* newStackTrace(Thread& thread, std::span<const TraceFrame> frames) {
-  return newArrayOf(thread, loadKnown(thread, elementClass), frames, [&](TraceFrame frame) {
-    const Handle element = newBlankInstance(thread, elementClass);
-    fillStackTraceElement(thread, element, frame);
-    return element.get();
-  });
 }
 
 Slot fillInStackTraceBuiltin(Thread& thread, const Slot* arguments) {
@@ -134,6 +145,24 @@ Slot keepAlive(Thread& /*thread*/, const Slot* /*arguments*/) {
 
 }  // namespace
 
+ThreadTrace::ThreadTrace(const Thread& thread, size_t maxDepth) {
+  forEachActivation(thread, [&](const Activation& activation) {
+    if (frames.size() < maxDepth && activation.method->handleLinker == HandleLinker::None) {
+      frames.push_back(TraceFrame::of(*activation.method, activation.bci));
+      pins.emplace_back(*activation.method->holder);
+    }
+    return frames.size() < maxDepth;
+  });
+}
+
+Array* newStackTrace(Thread& thread, const ThreadTrace& trace) {
+  return newArrayOf(thread, loadKnown(thread, elementClass), trace.frames, [&](TraceFrame frame) {
+    const Handle element = newBlankInstance(thread, elementClass);
+    fillStackTraceElement(thread, element, frame);
+    return element.get();
+  });
+}
+
 void fillInStackTrace(Thread& thread, Handle throwable) {
   thread_local std::vector<TraceFrame> frames;  // reused, so that a throw does not call malloc
   TraceRecorder recorder(throwable->klass(), frames);
@@ -142,14 +171,14 @@ void fillInStackTrace(Thread& thread, Handle throwable) {
 
   Array* backtrace = nullptr;
   try {
-    backtrace = newArray(thread, primitiveArrayClass(BasicType::Long), static_cast<int32_t>(frames.size()));
-    std::ranges::copy(frames, backtrace->elements<TraceFrame>().begin());
+    backtrace = newBacktrace(thread, frames, recorder.mortalClasses());
   } catch (const JavaThrow&) {
     // The exception that is being made matters more than its trace.
     takeException(thread);
   }
   setField(throwable, throwableBacktrace, backtrace);
-  throwableDepth.of<int32_t>(throwable.get()) = backtrace == nullptr ? 0 : backtrace->length;
+  throwableDepth.of<int32_t>(throwable.get()) =
+      backtrace == nullptr ? 0 : static_cast<int32_t>(traceOf(throwable.get()).size());
 }
 
 void fillStackTraceElement(Thread& thread, Handle element, TraceFrame frame) {
@@ -211,7 +240,7 @@ SHUNT_EXPORT jobjectArray JVM_DumpThreads(JNIEnv* env, jclass /*threadClass*/, j
   return enterVm<jobjectArray>(env, [&](Thread& thread) {
     Class& traceClass = arrayClassOf(thread, loadKnown(thread, elementClass));
     return newArrayOf(thread, traceClass, traceThreads(thread, handleOf(threads)),
-                      [&](const ThreadTrace& trace) { return trace ? newStackTrace(thread, *trace) : nullptr; });
+                      [&](const auto& trace) { return trace ? newStackTrace(thread, *trace) : nullptr; });
   });
 }
 

@@ -21,8 +21,9 @@ std::span<Class*> arrayInterfaces() {
 
 Class draftArrayClass(Class& component) {
   auto draft = Class();
-  draft.name = Symbol::intern('[' + component.descriptor());
+  draft.name = realmOf(component).intern('[' + component.descriptor());
   draft.loader = component.loader;
+  draft.mortalRealm = component.mortalRealm;
   draft.package = component.package;
   draft.access = {static_cast<uint16_t>((component.access.bits & AccessFlags::kPublic) | AccessFlags::kFinal |
                                         AccessFlags::kAbstract)};
@@ -45,6 +46,8 @@ Class& arrayClassOf(Thread& thread, Class& component) {
   if (isVoid || component.name->view().find_first_not_of('[') == kMostDimensions) {
     throwNew(thread, kIllegalArgumentException);
   }
+  const RealmPin pin(component);
+  requireRoomForClass(thread, *component.loader);
   Class& klass = completeDraft(draftArrayClass(component));
   createMirror(thread, klass);
   return publishClass(klass);

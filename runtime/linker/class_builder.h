@@ -3,7 +3,7 @@
 #include "runtime/classfile/class_file.h"
 #include "runtime/model/loader.h"
 
-// Making the metadata of a class in its loader's arena. Nothing here fails or reaches a safepoint.
+// Making the metadata of a class in its realm's arena. Nothing here fails or reaches a safepoint.
 namespace shunt {
 
 // A Class that is not yet in an arena is a draft; it starts as `Class()`, whose padding is zero. This moves one there,

@@ -101,7 +101,7 @@ Ref* resolveConstantCell(Thread& thread, Class& referrer, uint16_t index) {
     const auto resolve = [&] { value = Handle(thread, makeConstant(thread, referrer, index)); };
     const auto publish = [&] {
       if (!isPublished()) {
-        constant.value.set(addressOf(referrer.loader->newCell(value.get())));
+        constant.value.set(addressOf(realmOf(referrer).newCell(value.get())));
       }
     };
     resolveOnce(thread, referrer, &constant, resolve, isPublished, publish);

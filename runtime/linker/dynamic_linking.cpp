@@ -201,9 +201,10 @@ void linkDynamicCall(Thread& thread, const RegisterCode& code, const Instruction
       return;
     }
     linking.logLinked(code, loadAppendix);
+    realmOf(caller).keepLoaded(*adapter->holder);
     site.resolved = adapter;
     site.binding.set(Binding::Direct);
-    loadAppendix.link.set(lowAddressOf(caller.loader->newCell(decode(appendixBox.array()->elements<Ref>()[0]))));
+    loadAppendix.link.set(lowAddressOf(realmOf(caller).newCell(decode(appendixBox.array()->elements<Ref>()[0]))));
   };
   resolveOnce(thread, caller, &site, resolve, isLinked, publish);
 }

@@ -12,6 +12,7 @@
 #include "runtime/linker/objects.h"
 #include "runtime/linker/throwing.h"
 #include "runtime/model/descriptor.h"
+#include "runtime/support/options.h"
 
 namespace shunt {
 namespace {
@@ -19,6 +20,15 @@ namespace {
 constinit KnownField loaderParent{"java/lang/ClassLoader", "parent", "Ljava/lang/ClassLoader;"};
 constinit KnownField loaderUnnamedModule{"java/lang/ClassLoader", "unnamedModule", "Ljava/lang/Module;"};
 constinit KnownMethod loaderLoadClass{"java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;"};
+
+constexpr std::string_view kPlatformLoader = "jdk/internal/loader/ClassLoaders$PlatformClassLoader";
+constexpr std::string_view kApplicationLoader = "jdk/internal/loader/ClassLoaders$AppClassLoader";
+
+Lifetime lifetimeOf(const Object* classLoader) {
+  const Class& klass = classLoader->klass();
+  const bool isBuiltIn = klass.isBootClass(kPlatformLoader) || klass.isBootClass(kApplicationLoader);
+  return isBuiltIn || !options.classUnloading ? Lifetime::Permanent : Lifetime::Mortal;
+}
 
 bool isInstanceOfBootClass(const Loader& loader, std::string_view className) {
   return !loader.isBoot() && loader.object()->klass().isBootClass(className);
@@ -71,7 +81,7 @@ Loader& loaderOf(Object* classLoader) {
   if (address.load(std::memory_order_acquire) == 0) {
     const std::scoped_lock lock(loaderTableMutex);
     if (address.load(std::memory_order_relaxed) == 0) {
-      const Loader& loader = Loader::create();
+      const Loader& loader = Loader::create(lifetimeOf(classLoader));
       *loader.objectCell = encode(classLoader);
       *loader.unnamedModule->objectCell = loaderUnnamedModule.of<Ref>(classLoader);
       address.store(lowAddressOf(&loader), std::memory_order_release);
@@ -81,7 +91,7 @@ Loader& loaderOf(Object* classLoader) {
 }
 
 bool isPlatformLoader(const Loader& loader) {
-  return isInstanceOfBootClass(loader, "jdk/internal/loader/ClassLoaders$PlatformClassLoader");
+  return isInstanceOfBootClass(loader, kPlatformLoader);
 }
 
 Loader& parentOf(const Loader& loader) {
@@ -89,7 +99,7 @@ Loader& parentOf(const Loader& loader) {
 }
 
 bool isApplicationLoader(const Loader& loader) {
-  return isInstanceOfBootClass(loader, "jdk/internal/loader/ClassLoaders$AppClassLoader");
+  return isInstanceOfBootClass(loader, kApplicationLoader);
 }
 
 bool isReflectionLoader(const Loader& loader) {

@@ -33,10 +33,12 @@ struct ClassDefinition {
   std::string_view source;        // for -verbose:class
   Handle protectionDomain;
   bool isHidden = false;
+  bool isWeak = false;        // a hidden class that may be unloaded before its loader
   Class* nestHost = nullptr;  // of a hidden nestmate
   Handle classData;
   bool honoursVmAnnotations = false;  // even outside the boot and platform loaders
 };
+// Nothing keeps a weak class loaded, so the caller takes its mirror before the next safepoint.
 Class& defineClass(Thread& thread, Loader& loader, const ClassDefinition& definition);
 
 void linkClass(Thread& thread, Class& klass);

@@ -22,8 +22,8 @@ constinit KnownField moduleLoader{"java/lang/Module", "loader", "Ljava/lang/Clas
 
 constexpr const char* kIllegalStateException = "java/lang/IllegalStateException";
 
-const Symbol* internUnlessEmpty(std::string_view text) {
-  return text.empty() ? nullptr : Symbol::intern(text);
+const Symbol* internUnlessEmpty(Loader& loader, std::string_view text) {
+  return text.empty() ? nullptr : loader.intern(text);
 }
 
 std::string_view nameOrUnnamed(const Module& module) {
@@ -46,7 +46,7 @@ Package& addPackageOnce(Module& module, std::string_view name) {
   Package* package = findPackage(loader, name);
   if (package == nullptr) {
     package = loader.arena->make<Package>();
-    package->name = Symbol::intern(name);
+    package->name = loader.intern(name);
     package->module = &module;
     loader.packages.insert(*loader.arena, package);
   }
@@ -86,9 +86,10 @@ std::optional<std::string> findConflict(const Loader& loader, std::string_view n
 
 Module& newModule(Loader& loader, std::string_view name) {
   Module& module = *loader.arena->make<Module>();
-  module.name = Symbol::intern(name);
+  module.name = loader.intern(name);
   module.loader = &loader;
   module.objectCell = loader.newCell(nullptr);
+  module.nextOfLoader = std::exchange(loader.namedModules, &module);
   return module;
 }
 
@@ -106,8 +107,8 @@ std::optional<std::string> defineNamedModule(Loader& loader, std::string_view na
     return conflict;
   }
   Module& module = isJavaBase ? javaBase : newModule(loader, name);
-  module.version = internUnlessEmpty(definition.version);
-  module.location = internUnlessEmpty(definition.location);
+  module.version = internUnlessEmpty(loader, definition.version);
+  module.location = internUnlessEmpty(loader, definition.location);
   module.isOpen = definition.isOpen;
   for (const std::string& package : definition.packages) {
     // A definition that failed may have left the package, empty, in the unnamed module.

@@ -43,6 +43,7 @@ const Box& boxOf(BasicType type) {
 Object* allocate(Thread& thread, Class& klass, size_t size) {
   Object* object = bumpAllocate(thread, size);
   if (object == nullptr) {
+    const RealmPin pin(klass);
     object = allocateMemory(thread, size);
   }
   if (object == nullptr) {

@@ -18,8 +18,8 @@ struct StickyError {
 namespace {
 
 const StickyError* findError(const Class& referrer, const void* subject) {
-  return referrer.loader->stickyErrors.find(StickyError::hashOf(subject),
-                                            [subject](const StickyError& error) { return error.subject == subject; });
+  return realmOf(referrer).stickyErrors.find(StickyError::hashOf(subject),
+                                             [subject](const StickyError& error) { return error.subject == subject; });
 }
 
 // Returns false if another thread's outcome came first.
@@ -29,9 +29,9 @@ bool recordPendingError(const Thread& thread, const Class& referrer, const void*
   if (isPublished() || findError(referrer, subject) != nullptr) {
     return false;
   }
-  Loader& loader = *referrer.loader;
-  const StickyError error{.subject = subject, .errorCell = loader.newCell(decode(thread.pendingException))};
-  loader.stickyErrors.insert(*loader.arena, loader.arena->make<StickyError>(error));
+  Realm& realm = realmOf(referrer);
+  const StickyError error{.subject = subject, .errorCell = realm.newCell(decode(thread.pendingException))};
+  realm.stickyErrors.insert(*realm.arena, realm.arena->make<StickyError>(error));
   return true;
 }
 

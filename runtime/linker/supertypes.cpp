@@ -125,6 +125,19 @@ void checkFinalMethods(Thread& thread, const Class& draft, const ClassFile& file
   }
 }
 
+// Each class has a table of its superclasses, so a chain costs memory by the square of its length.
+void checkDepth(Thread& thread, const Class& draft) {
+  constexpr uint32_t kMostSuperclasses = 4096;
+  uint32_t count = 0;
+  for (const Class* super = draft.super; super != nullptr; super = super->super) {
+    count++;
+  }
+  if (count > kMostSuperclasses) {
+    throwNew(thread, kLinkageError,
+             fmt::format("class {} has more than {} superclasses", draft.externalName(), kMostSuperclasses));
+  }
+}
+
 }  // namespace
 
 std::vector<Class*> loadSupertypes(Thread& thread, Class& draft, const ClassFile& file, bool isTrusted) {
@@ -142,6 +155,7 @@ std::vector<Class*> loadSupertypes(Thread& thread, Class& draft, const ClassFile
   if (!file.superName.empty()) {
     draft.super = &loadClass(thread, *draft.loader, file.superName);
     checkSuperclass(thread, draft, *draft.super);
+    checkDepth(thread, draft);
   }
   for (const Class* interface : interfaces) {
     checkSuperinterface(thread, draft, *interface);

@@ -13,6 +13,7 @@ namespace shunt {
 
 struct Loader;
 struct Package;
+struct Realm;
 
 enum class ClassState : uint8_t { Loaded, Linked, BeingInitialized, Erroneous, Initialized };
 
@@ -82,6 +83,8 @@ struct Class {
   BasicType elementType = BasicType::Void;  // of an array class; of a primitive type, that type
   bool hasFinalizer = false;
   std::span<const uint32_t> referenceOffsets;  // ascending, inherited ones too; without Reference.referent
+  Realm* mortalRealm = nullptr;                // null if the class is never unloaded
+  bool isClassLoader = false;
   Class* component = nullptr;
   uint32_t fieldsEnd = 0;   // where a subclass's fields may start
   uint32_t mirrorSize = 0;  // aligned size of this class's java.lang.Class object, which ends in the static fields

@@ -22,14 +22,16 @@ struct AddressRange {
 #if __has_feature(address_sanitizer)
 // AddressSanitizer's shadow memory starts just under 2 GiB.
 inline constexpr uintptr_t kHeapCeiling = 2 * kGiB - 16 * kMiB;
+inline constexpr size_t kMetadataSize = 512 * kMiB;
 #else
 inline constexpr uintptr_t kHeapCeiling = 32 * kGiB;
+inline constexpr size_t kMetadataSize = 1152 * kMiB;
 #endif
 
 inline constexpr AddressRange kCardTableRange{.begin = 0x0C00'0000, .size = 64 * kMiB};
 inline constexpr AddressRange kCompiledCodeRange{.begin = kCardTableRange.end(), .size = 128 * kMiB};
-inline constexpr AddressRange kInterpretedCodeRange{.begin = kCompiledCodeRange.end(), .size = 256 * kMiB};
-inline constexpr AddressRange kMetadataRange{.begin = kInterpretedCodeRange.end(), .size = 640 * kMiB};
+inline constexpr AddressRange kInterpretedCodeRange{.begin = kCompiledCodeRange.end(), .size = 384 * kMiB};
+inline constexpr AddressRange kMetadataRange{.begin = kInterpretedCodeRange.end(), .size = kMetadataSize};
 inline constexpr AddressRange kHeapRange{.begin = kMetadataRange.end(), .size = kHeapCeiling - kMetadataRange.end()};
 
 // Maps the range as zeroed memory that costs nothing until it is touched. Fatal if the addresses are taken.

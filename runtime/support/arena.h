@@ -13,15 +13,34 @@
 
 namespace shunt {
 
+enum class Lifetime : uint8_t { Permanent, Mortal };
+
 // Bump allocation of zeroed metadata in kMetadataRange. An arena lives in its own first chunk, and what it holds may
 // point only into arenas and the heap. Allocation is thread-safe and never reaches a safepoint.
 class Arena {
  public:
-  static Arena& create();
+  static Arena& create(Lifetime lifetime = Lifetime::Mortal);
   // The arena of what is never unloaded: symbols, the boot loader and the tables that lead to everything else.
   static Arena& permanent();
-  // The part of kMetadataRange that has been handed to arenas.
+  // Null for an address that is in none. Takes no lock.
+  static Arena* containing(uintptr_t address);
+
+  // The part of kMetadataRange that has ever been used. It starts with the allocator's own state.
   static AddressRange usedRange();
+  static size_t bytesInUse();
+  static size_t mortalBytes();
+
+  // Pieces of the permanent arena, for the few kinds of metadata that die one by one.
+  static void* allocateRecyclable(size_t size);
+  static void recycle(const void* piece, size_t size);
+
+  // Mortal arenas are freed in batches.
+  void condemn() { isCondemned_ = true; }
+  static void freeCondemned();
+
+  bool isMortal() const { return isMortal_; }
+  bool isCondemned() const { return isCondemned_; }
+  size_t size() const;
 
   void* allocate(size_t size, size_t alignment = alignof(void*));
 
@@ -47,12 +66,18 @@ class Arena {
     return {first, source.size()};
   }
 
+  void* owner = nullptr;  // for the layers above
+
  private:
   Arena() = default;
+  static Arena& createLocked(Lifetime lifetime);
+  void adopt(AddressRange chunk);
 
   uintptr_t top_ = 0;
   uintptr_t limit_ = 0;
-  size_t nextChunkSize_ = 0;
+  uint32_t size_ = 0;
+  bool isMortal_ = false;
+  bool isCondemned_ = false;
 };
 
 // A metadata field that one thread fills in while others read it without a lock.

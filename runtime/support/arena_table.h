@@ -3,13 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "runtime/support/arena.h"
 
 namespace shunt {
 
-// A grow-only hash set of metadata that lives in an arena. `T` has `uint32_t tableHash() const`.
-// Readers take no lock; callers serialise writers.
+// A hash set of metadata that lives in an arena. `T` has `uint32_t tableHash() const`.
+// Readers take no lock; callers serialise writers, and remove entries only while nobody reads.
 template <typename T>
 class ArenaTable {
  public:
@@ -34,6 +35,35 @@ class ArenaTable {
     }
     place(*buckets, entry);
     size_++;
+  }
+
+  // `entry` is in the table. Those that its bucket had displaced are placed anew.
+  void remove(const T& entry) {
+    const Buckets buckets = *buckets_.get();
+    const auto at = [&](size_t probe) -> Bucket& { return buckets[probe & (buckets.size() - 1)]; };
+    size_t probe = entry.tableHash();
+    while (at(probe).get() != lowAddressOf(&entry)) {
+      probe++;
+    }
+    at(probe).set(0);
+    while (T* displaced = pointerAt<T>(at(++probe).get())) {
+      at(probe).set(0);
+      place(buckets, displaced);
+    }
+    size_--;
+  }
+
+  template <typename Predicate>
+  void removeIf(Predicate isUnwanted) {
+    std::vector<const T*> unwanted;
+    forEach([&](const T& entry) {
+      if (isUnwanted(entry)) {
+        unwanted.push_back(&entry);
+      }
+    });
+    for (const T* entry : unwanted) {
+      remove(*entry);
+    }
   }
 
   // Spares a table that is known to get large its early growth. `capacity` is a power of two.

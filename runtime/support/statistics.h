@@ -10,6 +10,8 @@ namespace shunt {
   X(classesLoaded, "classes loaded")                       \
   X(classesVerified, "classes verified")                   \
   X(verifyMicroseconds, "microseconds verifying")          \
+  X(classesWoken, "classes taken from the snapshot")       \
+  X(classesUnloaded, "classes unloaded")                   \
   X(methodsTranslated, "methods translated")               \
   X(baselineCompilations, "baseline compilations")         \
   X(optimizingCompilations, "optimizing compilations")     \
@@ -20,6 +22,7 @@ namespace shunt {
   X(deoptimizations, "deoptimizations")                    \
   X(restoredObjects, "objects restored")                   \
   X(retirements, "optimized versions retired")             \
+  X(unloadedVersions, "versions lost with their classes")  \
   X(reclaimedCodeBytes, "machine code bytes reclaimed")    \
   X(compiledBytecodeBytes, "bytecode bytes compiled")      \
   X(compiledCodeBytes, "machine code bytes")               \

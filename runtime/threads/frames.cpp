@@ -37,6 +37,15 @@ void walk(const Thread& thread, Visitor visit) {
 
 }  // namespace
 
+void FrameDecoder::visitRealms(FramePosition frame, FunctionRef<void(Realm&)> visit) const {
+  visitActivations(frame, [&](const Activation& activation) {
+    if (Realm* realm = activation.method->holder->mortalRealm) {
+      visit(*realm);
+    }
+    return true;
+  });
+}
+
 void setFrameDecoder(Tier tier, const FrameDecoder& decoder) {
   decoders[static_cast<size_t>(tier)] = &decoder;
 }

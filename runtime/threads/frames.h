@@ -10,6 +10,7 @@
 namespace shunt {
 
 class Thread;
+struct Realm;
 
 enum class Tier : uint8_t { Native, Interpreted, Compiled };
 
@@ -44,6 +45,8 @@ class FrameDecoder {
   virtual bool visitActivations(FramePosition frame, ActivationVisitor visit) const = 0;
   // Each live reference once; it may be null.
   virtual void visitReferences(FramePosition frame, RefVisitor visit) const = 0;
+  // The mortal realms that the frame cannot run without. Unless a tier says more, those of its activations.
+  virtual void visitRealms(FramePosition frame, FunctionRef<void(Realm&)> visit) const;
 
  protected:
   ~FrameDecoder() = default;

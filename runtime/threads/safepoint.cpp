@@ -56,8 +56,7 @@ void awaitArrival(const Thread& thread) {
 void stopOthers(const Thread& coordinator) {
   request.store(Stop);
   for (Thread* thread : threads) {
-    thread->slotTripwire.store(0, std::memory_order_relaxed);
-    thread->stackTripwire.store(UINTPTR_MAX, std::memory_order_relaxed);
+    trip(*thread);
   }
   for (const Thread* thread : threads) {
     if (thread != &coordinator) {
@@ -70,6 +69,9 @@ void resumeOthers(Clock::duration pause) {
   for (Thread* thread : threads) {
     thread->slotTripwire.store(thread->slotLimit, std::memory_order_relaxed);
     thread->stackTripwire.store(thread->stackLimit, std::memory_order_relaxed);
+    if (thread->asyncRequests != 0) {
+      trip(*thread);
+    }
   }
   if (request.exchange(None) == StopWithSleepers) {
     futexWakeAll(request);
@@ -86,6 +88,11 @@ std::unique_lock<std::mutex> becomeCoordinator(Thread& thread) {
 }
 
 }  // namespace
+
+void trip(Thread& thread) {
+  thread.slotTripwire.store(0, std::memory_order_relaxed);
+  thread.stackTripwire.store(UINTPTR_MAX, std::memory_order_relaxed);
+}
 
 void leaveJava(Thread& thread, ThreadState state) {
   thread.state.store(state, std::memory_order_release);
@@ -123,6 +130,12 @@ void forEachThread(FunctionRef<void(Thread&)> visit) {
 
 std::unique_lock<std::mutex> holdOffSafepoints() {
   return std::unique_lock(operationMutex);
+}
+
+void admitReadersDuring(FunctionRef<void()> wait) {
+  operationMutex.unlock();
+  wait();
+  operationMutex.lock();
 }
 
 void addToThreadList(Thread& thread) {

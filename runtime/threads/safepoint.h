@@ -7,6 +7,9 @@
 // A plain mutex is never held across a poll, so waiting for one cannot hold up a safepoint for long.
 namespace shunt {
 
+// Makes every check of the thread fail, until the end of the next safepoint.
+void trip(Thread& thread);
+
 void leaveJava(Thread& thread, ThreadState state);
 // Waits for the end of a safepoint that is under way. Objects may have moved.
 void enterJava(Thread& thread);
@@ -45,5 +48,8 @@ void forEachThread(FunctionRef<void(Thread&)> visit);
 
 // Lets a thread that is not a Java thread, such as the compiler's, read objects for a moment.
 std::unique_lock<std::mutex> holdOffSafepoints();
+// Inside runAtSafepoint, while no object is on the move: lets such threads go on, so that the operation can wait for
+// them.
+void admitReadersDuring(FunctionRef<void()> wait);
 
 }  // namespace shunt

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "runtime/model/realm.h"
+#include "runtime/threads/frames.h"
+
+// The full collector's view of realms. Reaching one reaches the objects in its cells, which go to `mark`.
+namespace shunt {
+
+// The permanent and the pinned realms, and those that frames depend on.
+void reachRootRealms(RefVisitor mark);
+
+inline bool mayLeadToRealm(const Class& klass) {
+  return (klass.mortalRealm != nullptr && !klass.mortalRealm->isReached) || klass.shape == Shape::Mirror ||
+         klass.isClassLoader;
+}
+
+// The realm of the object's class, and the one that it stands for if it is a mirror or a class loader.
+void reachRealmsOf(Object* object, RefVisitor mark);
+
+// Once marking is over and before anything moves.
+void unloadUnreachedRealms();
+
+}  // namespace shunt
