@@ -17,5 +17,5 @@ add_custom_target(bench_classes DEPENDS classes.stamp)
 
 add_executable(shunt_bench main.cpp race.cpp)
 target_compile_definitions(shunt_bench PRIVATE SHUNT_BENCH_CLASSES="${classes}")
-target_link_libraries(shunt_bench PRIVATE harness benchmark::benchmark fmt::fmt)
+target_link_libraries(shunt_bench PRIVATE lab project_paths benchmark::benchmark fmt::fmt)
 add_dependencies(shunt_bench bench_classes shunt)

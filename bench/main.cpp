@@ -6,36 +6,24 @@
 #include <string_view>
 
 #include "bench/race.h"
+#include "tools/lab/measure/kernel.h"
+#include "tools/lab/measure/vms.h"
 
 namespace shunt::bench {
 namespace {
 
+using namespace lab::measure;
+
 constexpr const char* kInterpreter = "-Xint";
 constexpr const char* kBaseline = "-XX:TieredStopAtLevel=1";
-constexpr const char* kOptimized = "-XX:TieredStopAtLevel=4";
-// Two compilers in a row take longer to settle than one.
-constexpr const char* kLongWarmUp = "-DwarmUpMillis=400";
+constexpr int64_t kSeed = 1;
 
-// Options that mean the same to both VMs.
-struct TierChoice {
-  const char* name;
-  Words options;
-};
-const TierChoice optimizedTier{"optimized", {kOptimized, kLongWarmUp}};
-const std::array<TierChoice, 3> tiers{{{"interpreter", {kInterpreter}}, {"baseline", {kBaseline}}, optimizedTier}};
 constexpr std::array kPatterns{"Areas",     "Commands", "Composition", "Digests",        "Iterators",
                                "MixedKeys", "Moves",    "PhaseChange", "TemplateMethod", "Tokens"};
-constexpr std::array kPolicies{"search", "tables", "mono", "poly", "full"};
-
-struct Site {
-  const char* instruction;
-  int classes = 1;
-  const char* order = "cyclic";
-};
 
 // On both sides of each cliff: one class, the two that HotSpot's caches know, the size of Shunt's, and far beyond.
-std::vector<Site> dispatchingSites() {
-  std::vector<Site> sites;
+std::vector<CallSite> dispatchingSites() {
+  std::vector<CallSite> sites;
   for (const char* instruction : {"virtual", "interface"}) {
     for (const int classes : {1, 2, 3, 8, 32}) {
       sites.push_back({.instruction = instruction, .classes = classes});
@@ -47,21 +35,21 @@ std::vector<Site> dispatchingSites() {
   return sites;
 }
 
-Race invokeRace(const Site& site, const TierChoice& tier, std::string_view policy) {
-  Words shuntOptions = tier.options;
-  shuntOptions.push_back(fmt::format("-XX:Dispatch={}", policy));
-  return {.name = fmt::format("invoke/{}/{}/{}/{}/{}", tier.name, site.instruction, site.classes, site.order, policy),
-          .program = {"InvokeKernel", site.instruction, std::to_string(site.classes), site.order},
-          .shuntOptions = shuntOptions,
-          .hotSpotOptions = tier.options};
+Race invokeRace(const CallSite& site, const std::string& tier, std::string_view policy) {
+  const Words options{tierOption(tier), fmt::format("-DwarmUpMillis={}", warmUpMillisOf(tier))};
+  return {.name = fmt::format("invoke/{}/{}/{}/{}/{}", tier, site.instruction, site.classes, site.order, policy),
+          .program = site.program(kSeed),
+          .shuntOptions = options + Words{fmt::format("-XX:Dispatch={}", policy)},
+          .hotSpotOptions = options};
 }
 
-void addInvokeRaces(std::vector<Race>& races, const TierChoice& tier) {
-  for (const Site& site : {Site{"static"}, Site{"special"}, Site{"dynamic"}, Site{"handle"}, Site{"handle", 8}}) {
+void addInvokeRaces(std::vector<Race>& races, const std::string& tier) {
+  for (const CallSite& site :
+       {CallSite{"static"}, CallSite{"special"}, CallSite{"dynamic"}, CallSite{"handle"}, CallSite{"handle", 8}}) {
     races.push_back(invokeRace(site, tier, "full"));
   }
-  for (const Site& site : dispatchingSites()) {
-    for (const char* policy : kPolicies) {
+  for (const CallSite& site : dispatchingSites()) {
+    for (const std::string& policy : allPolicies) {
       races.push_back(invokeRace(site, tier, policy));
     }
   }
@@ -95,7 +83,7 @@ Race startRace(std::string_view name, const char* program) {
 std::vector<Race> allRaces() {
   std::vector<Race> races{startRace("hello", "StartHello"), startRace("lambda", "StartLambda")};
   addCrossingRaces(races);
-  for (const TierChoice& tier : tiers) {
+  for (const std::string& tier : allTiers) {
     addInvokeRaces(races, tier);
   }
   // While HotSpot's heap still grows, a pattern that allocates times the kernel's page faults.

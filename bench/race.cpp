@@ -7,7 +7,8 @@
 #include <chrono>
 #include <stdexcept>
 
-#include "tests/harness/child_process.h"
+#include "tools/lab/common/process.h"
+#include "tools/lab/measure/kernel.h"
 
 namespace shunt::bench {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 using Nanoseconds = std::chrono::duration<double, std::nano>;
 
 constexpr int kStartsPerRace = 20;
+constexpr lab::Seconds kTimeAllowed(120);
 
 bool failed = false;
 
@@ -24,22 +26,16 @@ struct Sample {
 };
 
 Sample runOn(const std::string& launcher, const Words& vmOptions, const Race& race) {
-  Words command{launcher, "-cp", SHUNT_BENCH_CLASSES};
-  command.insert(command.end(), vmOptions.begin(), vmOptions.end());
-  command.insert(command.end(), race.program.begin(), race.program.end());
-
-  const auto start = std::chrono::steady_clock::now();
-  const harness::Outcome outcome = harness::runCommand(command);
-  const Nanoseconds elapsed = std::chrono::steady_clock::now() - start;
-  if (outcome.status != 0) {
-    throw std::runtime_error(fmt::format("{} exited with {}: {}", launcher, outcome.status, outcome.errors));
+  const Words command = Words{launcher, "-cp", SHUNT_BENCH_CLASSES} + vmOptions + race.program;
+  const lab::ProcessResult result = lab::runProcess(command, {.timeout = kTimeAllowed});
+  if (!result.succeeded()) {
+    throw std::runtime_error(fmt::format("{} {}: {}", launcher, result.describeEnding(), result.errors));
   }
   if (race.timing == Timing::WholeProcess) {
-    return {.time = elapsed, .checksum = outcome.output};
+    return {.time = result.elapsed, .checksum = result.output};
   }
-  size_t timeLength = 0;
-  const Nanoseconds reported(std::stod(outcome.output, &timeLength));
-  return {.time = reported, .checksum = outcome.output.substr(timeLength)};
+  const auto report = lab::measure::KernelReport::parse(result.output);
+  return {.time = Nanoseconds(lab::measure::median(report.windows)), .checksum = report.checksum};
 }
 
 void measure(benchmark::State& state, const Race& race, const Words& hotSpots) {

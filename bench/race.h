@@ -2,16 +2,18 @@
 
 #include <cstdint>
 #include <string>
-#include <vector>
+
+#include "tools/lab/common/words.h"
 
 // A VM's options are fixed for the life of its process, so every benchmark runs its Java program in children: one on
 // Shunt, then one on each HotSpot. The row's time is Shunt's, and its counters compare that with the fastest HotSpot.
 namespace shunt::bench {
 
-using Words = std::vector<std::string>;
+using lab::Words;
+using lab::operator+;
 
 enum class Timing : uint8_t {
-  Reported,      // the program prints its own nanoseconds per call, then a checksum
+  Reported,      // the program times itself with kernels.Stopwatch
   WholeProcess,  // from start to exit; all that it prints is the checksum
 };
 

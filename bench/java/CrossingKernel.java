@@ -1,3 +1,5 @@
+import kernels.Stopwatch;
+
 /**
  * Measures a static call whose two ends the VM's options hold in chosen tiers. The caller is entered only once, so
  * nothing but on-stack replacement can compile it; the callee has no loop, so nothing but its calls can.

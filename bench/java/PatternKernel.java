@@ -1,3 +1,4 @@
+import kernels.Stopwatch;
 import patterns.Pattern;
 
 /**

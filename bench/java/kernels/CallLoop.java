@@ -1,11 +1,13 @@
+package kernels;
+
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 
-/** A loop around one call site, for each way to call. Every callee adds a number to the running value. */
+/** A loop around one call site, for each way to call. Every callee mixes a number into the running value. */
 abstract class CallLoop {
     /** Makes one call for each receiver from {@code from} up to {@code to}. */
-    abstract int run(Receiver[] receivers, int from, int to, int value) throws Throwable;
+    abstract int run(Sequence sequence, int from, int to, int value) throws Throwable;
 
     static CallLoop of(String instruction) {
         return switch (instruction) {
@@ -31,7 +33,7 @@ abstract class CallLoop {
 
     private static final class Static extends CallLoop {
         @Override
-        int run(Receiver[] receivers, int from, int to, int value) {
+        int run(Sequence sequence, int from, int to, int value) {
             for (int i = from; i < to; i++) {
                 value = mix(value, i);
             }
@@ -41,7 +43,7 @@ abstract class CallLoop {
 
     private static final class Special extends CallLoop {
         @Override
-        int run(Receiver[] receivers, int from, int to, int value) {
+        int run(Sequence sequence, int from, int to, int value) {
             for (int i = from; i < to; i++) {
                 value = super.mixInInstance(value, i);
             }
@@ -51,7 +53,8 @@ abstract class CallLoop {
 
     private static final class Virtual extends CallLoop {
         @Override
-        int run(Receiver[] receivers, int from, int to, int value) {
+        int run(Sequence sequence, int from, int to, int value) {
+            Receiver[] receivers = sequence.receivers;
             for (int i = from; i < to; i++) {
                 value = receivers[i].apply(value);
             }
@@ -61,8 +64,8 @@ abstract class CallLoop {
 
     private static final class Interface extends CallLoop {
         @Override
-        int run(Receiver[] receivers, int from, int to, int value) {
-            Operation[] operations = receivers;
+        int run(Sequence sequence, int from, int to, int value) {
+            Operation[] operations = sequence.operations;
             for (int i = from; i < to; i++) {
                 value = operations[i].apply(value);
             }
@@ -73,7 +76,7 @@ abstract class CallLoop {
     /** An invokedynamic that yields a lambda, and the call of that lambda. */
     private static final class Dynamic extends CallLoop {
         @Override
-        int run(Receiver[] receivers, int from, int to, int value) {
+        int run(Sequence sequence, int from, int to, int value) {
             for (int i = from; i < to; i++) {
                 Operation lambda = previous -> previous + (previous >>> 7 ^ 1);
                 value = lambda.apply(value);
@@ -96,7 +99,8 @@ abstract class CallLoop {
         }
 
         @Override
-        int run(Receiver[] receivers, int from, int to, int value) throws Throwable {
+        int run(Sequence sequence, int from, int to, int value) throws Throwable {
+            Receiver[] receivers = sequence.receivers;
             for (int i = from; i < to; i++) {
                 value = (int) APPLY.invokeExact(receivers[i], value);
             }

@@ -1,11 +1,11 @@
-import java.util.Arrays;
+package kernels;
 
 /**
- * Times a kernel in steady state. After a warm-up it measures a number of windows, and reports the median one.
+ * Times a kernel in steady state. After a warm-up it measures a number of windows.
  *
  * <p>The properties {@code warmUpMillis} and {@code measureMillis} set how long the two phases last.
  */
-final class Stopwatch {
+public final class Stopwatch {
     private static final long NANOS_PER_MILLI = 1_000_000;
     private static final int WINDOWS = 15;
 
@@ -17,7 +17,7 @@ final class Stopwatch {
     private long calls;
 
     /** Counts the calls that were just made, and says whether more are wanted. */
-    boolean lap(int newCalls) {
+    public boolean lap(int newCalls) {
         calls += newCalls;
         long now = System.nanoTime();
         if (now - deadline < 0) {
@@ -33,10 +33,13 @@ final class Stopwatch {
         return window < WINDOWS;
     }
 
-    /** Prints two lines: the nanoseconds per call, and a result that every VM must agree on. */
-    void report(int checksum) {
-        Arrays.sort(nanosPerCall);
-        System.out.println(nanosPerCall[WINDOWS / 2]);
+    /** Prints two lines: the nanoseconds per call in each window, and a result that every VM must agree on. */
+    public void report(int checksum) {
+        StringBuilder line = new StringBuilder();
+        for (double nanos : nanosPerCall) {
+            line.append(nanos).append(' ');
+        }
+        System.out.println(line);
         System.out.println(checksum);
     }
 }
