@@ -26,5 +26,6 @@ std::span<const BuiltinEntry> unsafeBuiltins();
 std::span<const BuiltinEntry> classBuiltins();
 std::span<const BuiltinEntry> stackTraceBuiltins();
 std::span<const BuiltinEntry> methodHandleBuiltins();
+std::span<const BuiltinEntry> instrumentationBuiltins();
 
 }  // namespace shunt
