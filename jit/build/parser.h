@@ -107,7 +107,7 @@ class Parser {
   void countTowardsRecompilation();
 
   const Instruction& instruction() const { return code_.instructions[index_]; }
-  Position position() const { return {.scope = scope_, .bci = instruction().bci}; }
+  BytecodePosition position() const { return {.scope = scope_, .bci = instruction().bci}; }
   Node* operand(size_t number) const;
   void setResult(Node* value);
 
@@ -229,7 +229,7 @@ class Parser {
   std::vector<Node*> outgoing_;               // the values for the join that was prepared last
   PromotionCounter* entryCounter_ = nullptr;  // of an inlined method, the counter around the call
   std::vector<CountedLoop> countedLoops_;     // ascending
-  uint16_t scope_ = 0;                        // see Position
+  uint16_t scope_ = 0;                        // see BytecodePosition
   bool isCountedEarly_ = false;               // the current instruction has been counted, and may yet fail a guard
   Join returns_;
   Join unwinds_;

@@ -76,7 +76,7 @@ class CodeGenerator {
   void generateCount(const Node& node);
   void generateSetCheckpoint(const Node& node);
   void undoCounts(Checkpoint checkpoint);
-  void notePosition(Position position);
+  void notePosition(BytecodePosition position);
 
   // generate_vectors.cpp.
   void generateVectorLoop(const Node& node);
@@ -100,11 +100,11 @@ class CodeGenerator {
 
   struct OutOfLine {
     Label label;
-    Position position;
+    BytecodePosition position;
     std::function<void()> generate;
   };
 
-  Position position_;  // of the code that is being emitted
+  BytecodePosition position_;  // of the code that is being emitted
   std::deque<OutOfLine> outOfLine_;
   std::vector<std::pair<size_t, Label>> landings_;  // by the index of the safepoint
   std::unordered_map<const FrameState*, const FrameState*> keptStates_;

@@ -51,7 +51,7 @@ void CodeGenerator::undoCounts(Checkpoint checkpoint) {
   }
 }
 
-void CodeGenerator::notePosition(Position position) {
+void CodeGenerator::notePosition(BytecodePosition position) {
   position_ = position;
   if (graph_.log != nullptr) {
     graph_.log->notePosition(masm_.offset(), position);

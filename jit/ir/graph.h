@@ -95,7 +95,7 @@ class Graph {
   std::vector<Block*> blocks;
   bool hasHandlers = false;  // in any of its methods, even where no edge leads to them
   Holdings holdings;
-  Position position;              // of the nodes that are made from now on
+  BytecodePosition position;      // of the nodes that are made from now on
   CompilationLog* log = nullptr;  // with -XX:SiteLog
 
  private:

@@ -239,13 +239,13 @@ enum class Checkpoint : uint8_t { Snapshot, Turn, Iteration, None };
 
 // The bytecode that a node was built for. Scope 0 is the compiled method, and n the callee of the nth inlining
 // decision.
-struct Position {
+struct BytecodePosition {
   static constexpr uint16_t kUnknownBci = UINT16_MAX;
 
   uint16_t scope = 0;
   uint16_t bci = kUnknownBci;
 
-  bool operator==(const Position&) const = default;
+  bool operator==(const BytecodePosition&) const = default;
 };
 
 struct Block;
@@ -266,7 +266,7 @@ struct Node {
   DeoptReason reason{};
   Checkpoint checkpoint = Checkpoint::None;  // of a guard, the one that belongs to its snapshot
   uint32_t id = 0;
-  Position position;
+  BytecodePosition position;
   int64_t immediate = 0;  // an int is sign-extended
   Class* klass = nullptr;
   std::span<const SwitchCase> cases;

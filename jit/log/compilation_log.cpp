@@ -66,12 +66,12 @@ sitelog::CodeTier tierOf(const Task& task) {
 
 CompilationLog::CompilationLog() : id_(++compilationCount), startTime_(LockedLog()->file.time()) {}
 
-void CompilationLog::noteDecision(Position call, const Method& callee, std::string_view outcome) {
+void CompilationLog::noteDecision(BytecodePosition call, const Method& callee, std::string_view outcome) {
   decisions_.push_back({.call = call, .callee = &callee, .outcome = outcome});
 }
 
-void CompilationLog::notePosition(uint32_t offset, Position position) {
-  if (position.bci == Position::kUnknownBci) {
+void CompilationLog::notePosition(uint32_t offset, BytecodePosition position) {
+  if (position.bci == BytecodePosition::kUnknownBci) {
     return;
   }
   if (!positions_.empty() && positions_.back().first == offset) {

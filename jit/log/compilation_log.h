@@ -19,18 +19,18 @@ class CompilationLog {
 
   uint32_t id() const { return id_; }
 
-  void noteDecision(Position call, const Method& callee, std::string_view outcome);
+  void noteDecision(BytecodePosition call, const Method& callee, std::string_view outcome);
   // The scope of the callee of the last decision.
   uint16_t newestScope() const { return decisions_.size(); }
   // The code from this offset on was built for that bytecode.
-  void notePosition(uint32_t offset, Position position);
+  void notePosition(uint32_t offset, BytecodePosition position);
   void noteCounting(uint32_t begin, uint32_t end);
 
   void write(const CompiledCode& installed, const MachineCode& code) const;
 
  private:
   struct Decision {
-    Position call;
+    BytecodePosition call;
     const Method* callee;
     std::string_view outcome;
   };
@@ -38,7 +38,7 @@ class CompilationLog {
   uint32_t id_;
   uint64_t startTime_;
   std::vector<Decision> decisions_;
-  std::vector<std::pair<uint32_t, Position>> positions_;
+  std::vector<std::pair<uint32_t, BytecodePosition>> positions_;
   std::vector<std::pair<uint32_t, uint32_t>> counting_;
 };
 

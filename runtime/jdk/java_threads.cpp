@@ -8,10 +8,13 @@
 #include <utility>
 
 #include "runtime/heap/monitors.h"
+#include "runtime/jdk/thread_counts.h"
+#include "runtime/linker/async_requests.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/objects.h"
 #include "runtime/linker/strings.h"
 #include "runtime/linker/throwing.h"
+#include "runtime/sitelog/counting.h"
 #include "runtime/support/options.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/thread_status.h"
@@ -26,6 +29,8 @@ constexpr int32_t kVmDaemonPriority = 9;
 constinit KnownField threadAddress{kThread, "eetop", "J"};  // the Thread, for as long as it is alive
 constinit KnownField threadDaemon{kThread, "daemon", "Z"};
 constinit KnownField threadPriority{kThread, "priority", "I"};
+constinit KnownField threadIsStillborn{kThread, "stillborn", "Z"};
+constinit KnownField threadIsInterrupted{kThread, "interrupted", "Z"};
 constinit KnownField threadStackSize{kThread, "stackSize", "J"};
 
 constinit KnownField threadGroup{kThread, "group", "Ljava/lang/ThreadGroup;"};
@@ -63,6 +68,7 @@ void makeAlive(Thread& thread, Object* javaThread) {
   std::atomic_ref(threadAddress.of<Thread*>(javaThread)).store(&thread);
   setStatus(thread, ThreadStatus::Runnable);
   isCountedAsNonDaemon = !threadDaemon.of<bool>(javaThread);
+  threadCounter.noteStart(!isCountedAsNonDaemon);
   if (isCountedAsNonDaemon) {
     countNonDaemons(1);
   }
@@ -84,6 +90,7 @@ void* runThread(void* argument) {
   setOsThreadName(nameOf(thread));
   catchJava(thread, [&] { body(thread); });
   endJavaThread(thread);
+  sitelog::releaseThread(thread);
   thread.detach();
   return nullptr;
 }
@@ -156,6 +163,7 @@ void endJavaThread(Thread& thread) noexcept {
   }
   const HandleScope scope(thread);
   const Handle javaThread(thread, thread.javaThread());
+  catchJava(thread, [&] { throwIfRequested(thread); });
   if (thread.hasPendingException()) {
     dispatchUncaughtException(thread, javaThread);
   }
@@ -163,6 +171,7 @@ void endJavaThread(Thread& thread) noexcept {
   thread.pendingException = Ref::Null;
   releaseAllMonitors(thread);
 
+  threadCounter.noteEnd(!isCountedAsNonDaemon);
   wakeJoiners(thread, javaThread);
   thread.threadObject = Ref::Null;
   if (std::exchange(isCountedAsNonDaemon, false)) {
@@ -192,8 +201,26 @@ void startJavaThread(Thread& thread, Handle javaThread) {
   if (statusOf(javaThread.get()) != ThreadStatus::New) {
     throwNew(thread, "java/lang/IllegalThreadStateException");
   }
-  launchThread(thread, javaThread,
-               [](Thread& started) { callKnown(started, threadRun, {Handle(&started.threadObject)}); });
+  launchThread(thread, javaThread, [](Thread& started) {
+    if (!threadIsStillborn.of<bool>(started.javaThread())) {
+      callKnown(started, threadRun, {Handle(&started.threadObject)});
+    }
+  });
+}
+
+void stopJavaThread(Thread& thread, Handle javaThread, Handle exception) {
+  runAtSafepoint(thread, [&] {
+    Thread* target = threadOfJavaThread(javaThread.get());
+    if (target == nullptr) {
+      threadIsStillborn.of<bool>(javaThread.get()) = true;
+      return;
+    }
+    requestStop(*target, exception.get());
+    if (target != &thread) {
+      threadIsInterrupted.of<bool>(javaThread.get()) = true;
+      interrupt(javaThread.get());
+    }
+  });
 }
 
 void interrupt(Object* javaThread) {

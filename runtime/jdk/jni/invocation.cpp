@@ -5,10 +5,14 @@
 #include "runtime/jdk/java_threads.h"
 #include "runtime/jdk/jni/functions.h"
 #include "runtime/jdk/jni/local_frame.h"
+#include "runtime/jdk/signals.h"
+#include "runtime/linker/async_requests.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
+#include "runtime/sitelog/counting.h"
 #include "runtime/support/options.h"
+#include "runtime/support/snapshot_state.h"
 
 namespace shunt {
 namespace {
@@ -25,7 +29,7 @@ constinit KnownMethod newGroup{kThreadGroup, "<init>", "(Ljava/lang/Void;Ljava/l
 constinit KnownMethod addToGroup{kThreadGroup, "add", "(Ljava/lang/Thread;)V"};
 constinit KnownMethod runShutdownHooks{"java/lang/Shutdown", "shutdown", "()V"};
 
-Ref* mainGroup = nullptr;
+SHUNT_SNAPSHOT_STATE Ref* mainGroup = nullptr;
 std::atomic<bool> isAlive = false;
 
 // `name` may be null. The constructor reads the current thread, so the object is bound first.
@@ -64,6 +68,7 @@ jint detachCurrentThread(JavaVM* /*vm*/) {
   enterJava(*thread);
   LocalFrame::closeAll();
   endJavaThread(*thread);
+  sitelog::releaseThread(*thread);
   thread->detach();
   return JNI_OK;
 }
@@ -100,12 +105,25 @@ jint attachCurrentThread(JavaVM* vm, void** env, void* attachArguments) {
   return JNI_OK;
 }
 
-// Daemon threads are left to end with the process.
+void suspendOtherThreads(Thread& thread) {
+  runAtSafepoint(thread, [&] {
+    forEachThread([&](Thread& other) {
+      if (&other != &thread) {
+        requestSuspension(other);
+      }
+    });
+  });
+}
+
+// Daemon threads stay until the process ends, but run no more Java.
 jint destroyJavaVm(JavaVM* vm) {
   std::string name = "DestroyJavaVM";
   JavaVMAttachArgs request{.version = JNI_VERSION_1_2, .name = name.data(), .group = nullptr};
   void* env = nullptr;
-  if (attachCurrentThread<false>(vm, &env, &request) != JNI_OK) {
+  if (!isVmAlive() || attachCurrentThread<false>(vm, &env, &request) != JNI_OK) {
+    return JNI_ERR;
+  }
+  if (threadOf(static_cast<JNIEnv*>(env)).segment != nullptr) {
     return JNI_ERR;
   }
   enterVm(static_cast<JNIEnv*>(env), [](Thread& thread) {
@@ -113,8 +131,12 @@ jint destroyJavaVm(JavaVM* vm) {
     awaitLastNonDaemonThread(thread);
     catchJava(thread, [&] { callKnown(thread, runShutdownHooks, {}); });
     takeException(thread);
+    isAlive = false;
+    // This takes locks that a daemon may hold.
+    endJavaThread(thread);
+    suspendOtherThreads(thread);
   });
-  isAlive = false;
+  releaseSignals();
   return detachCurrentThread(vm);
 }
 
@@ -151,6 +173,11 @@ void createMainThread(Thread& thread) {
   mainGroup = Loader::boot().newCell(construct(thread, newGroup, {nullptr, systemGroup, name}).get());
   // System.initPhase1 adds it to its group.
   createJavaThread(thread, Handle(mainGroup), "main", false);
+  isAlive = true;
+}
+
+void resumeMainThread(Thread& thread, Object* javaThread) {
+  bindJavaThread(thread, javaThread, false);
   isAlive = true;
 }
 
