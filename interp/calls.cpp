@@ -159,7 +159,7 @@ void reopenCaches(const Method& method) {
 
 const UnloadingListener cacheReopener([] {
   if (executors.compiler == nullptr) {
-    forEachSurvivingMethod(reopenCaches);
+    forEachSurvivingMethod([](const Method& method) { reopenCaches(method); });
   }
 });
 

@@ -87,6 +87,7 @@ bool spinForMonitor(Monitor& monitor) {
 void acquire(Thread& thread, Monitor& monitor, uint64_t depth) {
   if (!spinForMonitor(monitor)) {
     monitor.visitors++;
+    thread.awaitedMonitor = &monitor;
     {
       const StatusScope status(thread, ThreadStatus::Blocked);
       const OutsideJava outside(thread);
@@ -96,6 +97,7 @@ void acquire(Thread& thread, Monitor& monitor, uint64_t depth) {
     }
     monitor.visitors--;
   }
+  thread.awaitedMonitor = nullptr;
   setOwner(thread, monitor, depth);
 }
 
@@ -191,6 +193,7 @@ WaitResult monitorWait(Thread& thread, Handle object, int64_t milliseconds) {
   const uint64_t depth = monitor->depth;
 
   monitor->visitors++;
+  thread.awaitedMonitor = monitor;
   release(*monitor);
   awaitWakeUp(thread, waiter, isTimed ? Deadline::afterMilliseconds(milliseconds) : Deadline());
   acquire(thread, *monitor, depth);

@@ -27,6 +27,8 @@ void startVmDaemon(Thread& thread, std::string_view name, ThreadBody body);
 
 // Thread.start. Throws JavaThrow.
 void startJavaThread(Thread& thread, Handle javaThread);
+// Interrupts the thread and makes it throw. One that has not started will not run.
+void stopJavaThread(Thread& thread, Handle javaThread, Handle exception);
 // Wakes the thread, whose flag the library has set, from sleep, wait or park. Never reaches a safepoint.
 void interrupt(Object* javaThread);
 // False if it was interrupted, which clears the flag.

@@ -7,8 +7,11 @@
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/java_threads.h"
 #include "runtime/jdk/object_building.h"
+#include "runtime/jdk/snapshot/postponed_threads.h"
+#include "runtime/linker/async_requests.h"
 #include "runtime/linker/errors.h"
 #include "runtime/linker/objects.h"
+#include "runtime/support/options.h"
 
 namespace shunt {
 namespace {
@@ -27,31 +30,39 @@ std::vector<Handle> liveJavaThreads(Thread& thread) {
   return javaThreads;
 }
 
+void tellIfAlive(JNIEnv* env, jobject javaThread, void (*tell)(Thread& target)) {
+  enterVm(env, [&](Thread& thread) {
+    runAtSafepoint(thread, [&] {
+      if (Thread* target = threadOfJavaThread(objectOf(javaThread))) {
+        tell(*target);
+      }
+    });
+  });
+}
+
 }  // namespace
 
 SHUNT_EXPORT void JVM_StartThread(JNIEnv* env, jobject javaThread) {
-  enterVm(env, [&](Thread& thread) { startJavaThread(thread, handleOf(javaThread)); });
-}
-
-// No tier can throw at an arbitrary instruction, so a running thread can stop only itself.
-SHUNT_EXPORT void JVM_StopThread(JNIEnv* env, jobject javaThread, jobject exception) {
   enterVm(env, [&](Thread& thread) {
-    const Thread* target = threadOfJavaThread(objectOf(javaThread));
-    if (target == &thread) {
-      throwObject(thread, objectOf(exception));
-    }
-    if (target != nullptr) {
-      throwUnsupported(thread, "Thread.stop of another thread");
+    if (options.sharing == Sharing::Dump) {
+      snapshot::postponeThread(thread, objectOf(javaThread));
+    } else {
+      startJavaThread(thread, handleOf(javaThread));
     }
   });
 }
 
-SHUNT_EXPORT void JVM_SuspendThread(JNIEnv* env, jobject /*javaThread*/) {
-  enterVm(env, [](Thread& thread) { throwUnsupported(thread, "Thread.suspend"); });
+SHUNT_EXPORT void JVM_StopThread(JNIEnv* env, jobject javaThread, jobject exception) {
+  enterVm(env, [&](Thread& thread) { stopJavaThread(thread, handleOf(javaThread), handleOf(exception)); });
 }
 
-// No thread is ever suspended, and resuming any other has no effect.
-SHUNT_EXPORT void JVM_ResumeThread(JNIEnv* /*env*/, jobject /*javaThread*/) {}
+SHUNT_EXPORT void JVM_SuspendThread(JNIEnv* env, jobject javaThread) {
+  tellIfAlive(env, javaThread, requestSuspension);
+}
+
+SHUNT_EXPORT void JVM_ResumeThread(JNIEnv* env, jobject javaThread) {
+  tellIfAlive(env, javaThread, cancelSuspension);
+}
 
 // The priority is only recorded: Linux lets an ordinary process lower one but never raise it again.
 SHUNT_EXPORT void JVM_SetThreadPriority(JNIEnv* env, jobject javaThread, jint priority) {

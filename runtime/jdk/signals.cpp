@@ -9,11 +9,13 @@
 #include <cstring>
 #include <string_view>
 
+#include "runtime/jdk/agents/attach_refusal.h"
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/faults.h"
 #include "runtime/jdk/java_threads.h"
-#include "runtime/jdk/stack_dump.h"
+#include "runtime/jdk/thread_dump.h"
 #include "runtime/linker/calls.h"
+#include "runtime/support/options.h"
 
 namespace shunt {
 namespace {
@@ -55,6 +57,7 @@ class PendingSignals {
 };
 
 PendingSignals pendingSignals;
+std::array<std::atomic<bool>, NSIG> forwardedSignals{};
 
 void forwardToJava(int signal) {
   const int interruptedError = errno;
@@ -65,11 +68,14 @@ void forwardToJava(int signal) {
 // Unlike SIG_IGN, child processes do not inherit this.
 void discard(int /*signal*/) {}
 
+bool isShutdownSignal(int signal) {
+  return signal == SIGHUP || signal == SIGINT || signal == SIGTERM;
+}
+
 // As under nohup, or in the background of a shell.
 bool isIgnoredShutdownSignal(int signal) {
   struct sigaction action{};
-  return (signal == SIGHUP || signal == SIGINT || signal == SIGTERM) && sigaction(signal, nullptr, &action) == 0 &&
-         action.sa_handler == SIG_IGN;
+  return isShutdownSignal(signal) && sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
 int awaitSignal(Thread& thread) {
@@ -80,10 +86,10 @@ int awaitSignal(Thread& thread) {
 [[noreturn]] void dispatchSignals(Thread& thread) {
   while (true) {
     const int signal = awaitSignal(thread);
-    if (signal == SIGQUIT) {
-      dumpAllStacks(thread);
-    } else {
+    if (signal != SIGQUIT) {
       catchJava(thread, [&] { callKnown(thread, dispatchSignal, {signal}); });
+    } else if (!refuseAttachIfRequested()) {
+      dumpThreads(thread);
     }
     // If there was no memory or thread for this handler, there may be for the next.
     thread.pendingException = Ref::Null;
@@ -95,8 +101,18 @@ int awaitSignal(Thread& thread) {
 void startSignalThread(Thread& thread) {
   std::signal(SIGPIPE, discard);
   std::signal(SIGXFSZ, discard);
-  std::signal(SIGQUIT, forwardToJava);
+  if (!options.reduceSignalUsage) {
+    std::signal(SIGQUIT, forwardToJava);
+  }
   startVmDaemon(thread, "Signal Dispatcher", dispatchSignals);
+}
+
+void releaseSignals() {
+  for (int signal = 1; signal < NSIG; signal++) {
+    if (forwardedSignals[signal].exchange(false)) {
+      std::signal(signal, SIG_DFL);
+    }
+  }
 }
 
 // The name has no "SIG". Gives -1 if it is unknown.
@@ -116,7 +132,7 @@ SHUNT_EXPORT jint JVM_FindSignal(const char* name) {
 
 // Returns the previous handler.
 SHUNT_EXPORT intptr_t JVM_RegisterSignal(jint signal, intptr_t handler) {
-  if (isFault(signal) || signal == SIGQUIT) {
+  if (isFault(signal) || signal == SIGQUIT || (options.reduceSignalUsage && isShutdownSignal(signal))) {
     return kRefused;
   }
   if (isIgnoredShutdownSignal(signal)) {
@@ -127,6 +143,7 @@ SHUNT_EXPORT intptr_t JVM_RegisterSignal(jint signal, intptr_t handler) {
   if (previous == SIG_ERR) {
     return kRefused;
   }
+  forwardedSignals[signal] = handler == kJavaHandler;
   return previous == forwardToJava ? kJavaHandler : std::bit_cast<intptr_t>(previous);
 }
 

@@ -7,5 +7,7 @@ namespace shunt {
 // Starts the thread that hands signals to jdk.internal.misc.Signal and answers SIGQUIT with all stacks. Makes a write
 // to a broken pipe or past the file size limit an error of that write alone. Throws JavaThrow.
 void startSignalThread(Thread& thread);
+// Gives the signals that Java code handles their default action again.
+void releaseSignals();
 
 }  // namespace shunt

@@ -1,9 +1,12 @@
 #include "runtime/threads/thread.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "runtime/support/fatal.h"
@@ -11,7 +14,7 @@
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/thread_list.h"
 
-// One mapping holds a thread's slots and handles:   | slots | reserve | slack | handle cells |
+// One mapping holds a thread's slots and handles:   | slots | reserve | slack | handle cells | signal stack |
 // The native stack, from its low end:               | margin for C and C++ | reserve | frames |
 namespace shunt {
 namespace {
@@ -26,6 +29,9 @@ constexpr size_t kHandleCapacity = size_t{1} << 22;
 constexpr size_t kStackMargin = 192 * kKiB;
 constexpr size_t kSmallestStackMargin = 72 * kKiB;
 constexpr size_t kStackReserve = 32 * kKiB;
+
+// For reporting that native code has overflowed the other.
+constexpr size_t kSignalStackSize = 128 * kKiB;
 
 std::atomic<uint32_t> lastThreadId = 0;
 
@@ -68,6 +74,23 @@ uintptr_t nativeStackLimit(size_t stackSize) {
   return lowEnd + std::max(beyondStackSize, margin + kStackReserve);
 }
 
+// One that the host program has given the thread stays.
+void installSignalStack(void* begin) {
+  const stack_t ours{.ss_sp = begin, .ss_flags = 0, .ss_size = kSignalStackSize};
+  stack_t previous{};
+  if (sigaltstack(&ours, &previous) == 0 && (previous.ss_flags & SS_DISABLE) == 0) {
+    sigaltstack(&previous, nullptr);
+  }
+}
+
+void removeSignalStack(const void* begin) {
+  const stack_t none{.ss_sp = nullptr, .ss_flags = SS_DISABLE, .ss_size = 0};
+  stack_t previous{};
+  if (sigaltstack(&none, &previous) == 0 && previous.ss_sp != begin) {
+    sigaltstack(&previous, nullptr);
+  }
+}
+
 // A tripwire that a safepoint request has moved stays where it is; the coordinator resets it from the limit.
 void moveLimit(uintptr_t& limit, std::atomic<uintptr_t>& tripwire, uintptr_t newLimit) {
   uintptr_t untripped = limit;
@@ -84,13 +107,14 @@ size_t Thread::osStackSize(size_t stackSize) {
 Thread* Thread::attach(size_t stackSize) {
   const size_t usable = usableStackSize(stackSize);
   const size_t slotBytes = usable + kSlotReserve + (kSlotSlack * sizeof(Slot));
-  const AddressRange memory = tryReserveAnywhere(slotBytes + (kHandleCapacity * sizeof(Ref)));
+  const AddressRange memory = tryReserveAnywhere(slotBytes + (kHandleCapacity * sizeof(Ref)) + kSignalStackSize);
   if (memory.size == 0) {
     return nullptr;
   }
 
   Thread& thread = newThread();
   thread.id = ++lastThreadId;
+  pthread_getcpuclockid(pthread_self(), &thread.activity.cpuClock);
   thread.slotBase = pointerAt<Slot>(memory.begin);
   thread.slotTop = thread.slotBase;
   thread.slotLimit = memory.begin + usable;
@@ -100,6 +124,8 @@ Thread* Thread::attach(size_t stackSize) {
   thread.handleBase = pointerAt<Ref>(memory.begin + slotBytes);
   thread.handleTop = thread.handleBase;
   thread.handleLimit = thread.handleBase + kHandleCapacity;
+  thread.osId = gettid();
+  installSignalStack(thread.handleLimit);
 
   leaveJava(thread, ThreadState::Blocked);
   addToThreadList(thread);
@@ -110,9 +136,12 @@ Thread* Thread::attach(size_t stackSize) {
 
 void Thread::detach() {
   current_ = nullptr;
+  dropBuffer();
+  ThreadActivity::bytesOfEndedThreads += std::exchange(activity.claimedBytes, 0);
   leaveJava(*this, ThreadState::Blocked);
   removeFromThreadList(*this);
-  unreserve({.begin = addressOf(slotBase), .size = addressOf(handleLimit) - addressOf(slotBase)});
+  removeSignalStack(handleLimit);
+  unreserve({.begin = addressOf(slotBase), .size = addressOf(handleLimit) + kSignalStackSize - addressOf(slotBase)});
   const std::scoped_lock lock(spareThreadsMutex);
   spareThreads.push_back(this);
 }

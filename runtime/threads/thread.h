@@ -7,6 +7,7 @@
 #include "runtime/model/object.h"
 #include "runtime/threads/event.h"
 #include "runtime/threads/frames.h"
+#include "runtime/threads/thread_activity.h"
 
 namespace shunt {
 
@@ -20,6 +21,15 @@ struct LockStack {
 
   uint32_t count = 0;
   std::array<Ref, kCapacity + 1> entries{};
+};
+
+// Where a thread writes its records for the site log; see runtime/sitelog/counting.h. All are addresses.
+struct CountBuffer {
+  static constexpr size_t kCheckpoints = 3;
+
+  std::atomic<uintptr_t> cursor = 0;
+  std::atomic<uintptr_t> limit = 0;
+  std::array<uintptr_t, kCheckpoints> checkpoints{};  // earlier cursors, to which optimized code may go back
 };
 
 struct Monitor;
@@ -50,6 +60,14 @@ class Thread {
 
   Object* javaThread() const { return decode(threadObject); }
   bool hasPendingException() const { return pendingException != Ref::Null; }
+  // In all its life. The thread is the current one, or stopped at a safepoint.
+  uint64_t allocatedBytes() const { return activity.claimedBytes - (allocationLimit - allocationTop); }
+  // Gives up what is left of the allocation buffer.
+  void dropBuffer() {
+    activity.claimedBytes = allocatedBytes();
+    allocationTop = 0;
+    allocationLimit = 0;
+  }
 
   // The first word of a JNIEnv, which is a Thread's address.
   const void* jniFunctions = nullptr;
@@ -81,14 +99,24 @@ class Thread {
   std::atomic<ThreadState> state = ThreadState::InJava;
   uint32_t id = 0;  // never 0, and never reused
 
+  // What the thread is asked to do at its next check; see async_requests.h.
+  std::atomic<uint8_t> asyncRequests = 0;
+  Ref asyncException = Ref::Null;
+
   Event parkEvent;  // the permit of LockSupport
   Event wakeEvent;  // for monitors and sleep, which check why they woke
 
+  CountBuffer counts;
+
   // The runtime's own.
   Slot* slotBase = nullptr;
-  Monitor* recentMonitor = nullptr;  // spares a look in the side table; each collection clears it
-  uint32_t hashState = 0;            // of the generator of identity hashes
-  uint32_t bufferSize = 0;           // of the next allocation buffer
+  Monitor* recentMonitor = nullptr;   // spares a look in the side table; each collection clears it
+  Monitor* awaitedMonitor = nullptr;  // the one that it is blocked on, or waits in
+  int32_t osId = 0;                   // the kernel's number for the thread
+  uint32_t hashState = 0;             // of the generator of identity hashes
+  uint32_t bufferSize = 0;            // of the next allocation buffer
+
+  mutable ThreadActivity activity;
 
  private:
   static inline thread_local Thread* current_ = nullptr;

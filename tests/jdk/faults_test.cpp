@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdio>
 #include <string>
+#include <vector>
 
 #include "runtime/support/fatal.h"
 #include "tests/harness/child_process.h"
@@ -15,12 +16,21 @@ namespace {
 
 using harness::Outcome;
 using harness::runShunt;
+using testing::ContainsRegex;
 using testing::HasSubstr;
 
 TEST(Faults, ATruncatedMappingThrowsUntilTheFileGrowsAgain) {
-  const Outcome outcome = runShunt({"-Xint", "natives.Faults", "truncated"});
-  EXPECT_EQ(outcome.output, "read failed\nwrite failed\ncopy failed\nswap failed\n7\n");
-  EXPECT_EQ(outcome.status, 0);
+  const std::vector<std::vector<std::string>> runs{
+      {"-Xint", "natives.Faults", "truncated"},
+      {"-Xcomp", "natives.Faults", "truncated"},
+      {"-Xbatch", "-XX:TieredStopAtLevel=1", "natives.Faults", "truncated", "1000"},
+      {"-Xbatch", "natives.Faults", "truncated", "12000"}};
+  for (const std::vector<std::string>& arguments : runs) {
+    const Outcome outcome = runShunt(arguments);
+    EXPECT_EQ(outcome.output, "read write double sum test add atomic exchange fill compare copy swap spin 7\n")
+        << testing::PrintToString(arguments) << outcome.errors;
+    EXPECT_EQ(outcome.status, 0);
+  }
 }
 
 TEST(Faults, ACrashShowsTheJavaStack) {
@@ -30,7 +40,7 @@ TEST(Faults, ACrashShowsTheJavaStack) {
   const Outcome outcome = runShunt({"-Xint", "natives.Faults", "wild"});
   EXPECT_THAT(outcome.errors, HasSubstr("ended by SIGSEGV"));
   EXPECT_THAT(outcome.errors, HasSubstr("\tat jdk.internal.misc.Unsafe.putInt(Native Method)\n"));
-  EXPECT_THAT(outcome.errors, HasSubstr("\tat natives.Faults.main(Faults.java:20)\n"));
+  EXPECT_THAT(outcome.errors, HasSubstr("\tat natives.Faults.main(Faults.java:27) interpreted\n"));
   EXPECT_EQ(outcome.status, 128 + SIGSEGV);
 }
 
@@ -51,9 +61,13 @@ TEST(Faults, SigquitShowsEveryStackAndTheProgramGoesOn) {
       harness::runCommand({"sh", "-c", R"("$0" -cp "$1" Quitter "$2" >"$2")", SHUNT_LAUNCHER, SHUNT_TEST_CLASSES, log});
   const std::string dump = harness::readFile(log);
   std::remove(log.c_str());
-  EXPECT_THAT(dump, HasSubstr("\"main\"\n"));
+  EXPECT_THAT(dump, HasSubstr("\"main\" #1 prio=5 "));
+  EXPECT_THAT(dump,
+              ContainsRegex("State: BLOCKED \\(on object monitor\\)\n\tat Quitter.audit[^\n]*\n\t- waiting to lock <"));
+  EXPECT_THAT(dump, ContainsRegex("\tat Quitter.pay[^\n]*\n\t- locked <0x[0-9a-f]+> \\(a Quitter.Account\\)\n"));
+  EXPECT_THAT(dump, ContainsRegex("Java-level deadlock.*which is held by \"payer\""));
   EXPECT_THAT(dump, HasSubstr("\tat Quitter.main(Quitter.java:"));
-  EXPECT_THAT(dump, HasSubstr("\"Finalizer\"\n"));
+  EXPECT_THAT(dump, ContainsRegex("\"Finalizer\" #[0-9]+ daemon"));
   EXPECT_EQ(outcome.status, 0);
 }
 

@@ -138,10 +138,12 @@ TEST(DeprecatedFeatures, ASecurityManagerGuardsPackages) {
   EXPECT_EQ(harness::runShunt({"linker.Confinement"}).output, "class java.util.zip.Adler32\nno java.util.zip\n");
 }
 
-TEST(DeprecatedFeatures, AThreadCanStopOnlyItself) {
-  EXPECT_EQ(harness::runShunt({"threads.Stopping"}).output,
-            "nothing\njava.lang.ThreadDeath\n"
-            "java.lang.UnsupportedOperationException: Shunt does not support Thread.stop of another thread\n");
+TEST(DeprecatedFeatures, ThreadsCanBeStoppedAndSuspended) {
+  for (const char* mode : {"-Xint", "-Xmixed"}) {
+    EXPECT_EQ(harness::runShunt({mode, "threads.Stopping"}).output,
+              "spinning\nsleeping\nparked\nwaiting\nsuspended\nitself\n")
+        << mode;
+  }
 }
 
 }  // namespace

@@ -1,26 +1,87 @@
 package threads;
 
-/** Stops a thread that has ended, itself, and one that runs. */
-@SuppressWarnings("deprecation")
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
+
+/** Stops and suspends threads in each of the states that they can be in. */
+@SuppressWarnings({"deprecation", "removal"})
 public class Stopping {
-    public static void main(String[] args) throws Exception {
-        Thread ended = new Thread();
-        ended.start();
-        ended.join();
-        stop(ended);
-        Thread main = Thread.currentThread();
-        stop(main);
-        Thread other = new Thread(() -> stop(main));
-        other.start();
-        other.join();
+    private static final Object LOCK = new Object();
+    private static volatile long turns;
+
+    interface Work {
+        void run() throws InterruptedException;
     }
 
-    private static void stop(Thread thread) {
+    public static void main(String[] args) throws Exception {
+        stopWhile("spinning", Stopping::spin);
+        stopWhile("sleeping", () -> Thread.sleep(Long.MAX_VALUE));
+        stopWhile("parked", LockSupport::park);
+        stopWhile("waiting", () -> {
+            synchronized (LOCK) {
+                LOCK.wait();
+            }
+        });
+        stopBeforeStart();
+        suspend();
         try {
-            thread.stop();
-            System.out.println("nothing");
-        } catch (Throwable thrown) {
-            System.out.println(thrown);
+            Thread.currentThread().stop();
+        } catch (ThreadDeath death) {
+            System.out.println("itself");
+        }
+    }
+
+    private static void spin() {
+        while (true) {
+            turns++;
+        }
+    }
+
+    private static void stopWhile(String state, Work work) throws InterruptedException {
+        CountDownLatch started = new CountDownLatch(1);
+        Thread thread = new Thread(() -> {
+            try {
+                started.countDown();
+                work.run();
+            } catch (ThreadDeath death) {
+                System.out.println(state);
+            } catch (InterruptedException e) {
+                System.out.println("only interrupted");
+            }
+        });
+        thread.start();
+        started.await();
+        Thread.sleep(50);
+        thread.stop();
+        thread.join();
+    }
+
+    private static void stopBeforeStart() throws InterruptedException {
+        Thread thread = new Thread(() -> System.out.println("ran"));
+        thread.stop();
+        thread.start();
+        thread.join();
+    }
+
+    private static void suspend() throws InterruptedException {
+        Thread thread = new Thread(Stopping::spin);
+        thread.start();
+        awaitTurn();
+        thread.suspend();
+        long seen = turns;
+        System.gc();
+        Thread.sleep(20);
+        System.out.println(turns == seen ? "suspended" : "still running");
+        thread.resume();
+        awaitTurn();
+        thread.stop();
+        thread.join();
+    }
+
+    private static void awaitTurn() {
+        long seen = turns;
+        while (turns == seen) {
+            Thread.yield();
         }
     }
 }
