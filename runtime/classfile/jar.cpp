@@ -22,9 +22,11 @@ constexpr size_t kCommentLength = 20;
 constexpr size_t kSize = 22;
 }  // namespace end_record
 
-// With more than 65,535 entries, this record and a locator come between the directory and the end record.
+// Where a count or a size does not fit, this record and a locator come between the directory and the end record.
 namespace zip64_record {
 constexpr uint32_t kSignature = 0x0606'4B50;
+constexpr size_t kDirectorySize = 40;
+constexpr size_t kDirectoryOffset = 48;
 constexpr size_t kSizeWithLocator = 76;
 }  // namespace zip64_record
 
@@ -58,6 +60,26 @@ uint16_t read16(std::span<const uint8_t> bytes, size_t at) {
 uint32_t read32(std::span<const uint8_t> bytes, size_t at) {
   return read16(bytes, at) | uint32_t{read16(bytes, at + 2)} << 16;
 }
+uint64_t read64(std::span<const uint8_t> bytes, size_t at) {
+  return read32(bytes, at) | uint64_t{read32(bytes, at + 4)} << 32;
+}
+
+// An entry's extra fields each have a tag and a length. That of zip64 holds, in order, the values that read all ones.
+void widenValues(std::span<const uint8_t> extra, std::initializer_list<uint64_t*> values) {
+  constexpr uint16_t kZip64Tag = 1;
+  constexpr size_t kHeaderSize = 4;
+  while (extra.size() >= kHeaderSize) {
+    const size_t length = std::min<size_t>(read16(extra, 2), extra.size() - kHeaderSize);
+    std::span<const uint8_t> field = extra.subspan(kHeaderSize, read16(extra, 0) == kZip64Tag ? length : 0);
+    for (uint64_t* value : values) {
+      if (*value == UINT32_MAX && field.size() >= sizeof(uint64_t)) {
+        *value = read64(field, 0);
+        field = field.subspan(sizeof(uint64_t));
+      }
+    }
+    extra = extra.subspan(kHeaderSize + length);
+  }
+}
 
 struct DirectoryPlace {
   uint64_t archiveStart;
@@ -78,12 +100,11 @@ DirectoryPlace findDirectory(const InputFile& file) {
     const bool isZip64 = at >= zip64_record::kSizeWithLocator &&
                          read32(tail, at - zip64_record::kSizeWithLocator) == zip64_record::kSignature;
     const uint64_t end = file.size() - fromEnd - (isZip64 ? zip64_record::kSizeWithLocator : 0);
-    const uint64_t size = read32(tail, at + end_record::kDirectorySize);
-    const uint64_t offset = read32(tail, at + end_record::kDirectoryOffset);
-    if (offset == UINT32_MAX) {
-      file.fail("a jar for the boot loader must be smaller than 4 GiB");
-    }
-    if (offset + size <= end) {
+    const uint64_t size = isZip64 ? read64(tail, at - zip64_record::kSizeWithLocator + zip64_record::kDirectorySize)
+                                  : read32(tail, at + end_record::kDirectorySize);
+    const uint64_t offset = isZip64 ? read64(tail, at - zip64_record::kSizeWithLocator + zip64_record::kDirectoryOffset)
+                                    : read32(tail, at + end_record::kDirectoryOffset);
+    if (size <= end && offset <= end - size) {
       return {.archiveStart = end - size - offset, .start = end - size, .size = size};
     }
   }
@@ -121,13 +142,17 @@ void Jar::readDirectory() {
       file_.fail("its directory is damaged");
     }
     const std::span<const uint8_t> name = rest.subspan(entry::kSize, nameLength);
-    entries_[std::string(name.begin(), name.end())] = {
-        .headerOffset = place.archiveStart + read32(rest, entry::kHeaderOffset),
+    Entry found{
+        .headerOffset = read32(rest, entry::kHeaderOffset),
         .compressedSize = read32(rest, entry::kCompressedSize),
         .size = read32(rest, entry::kUncompressedSize),
         .checksum = read32(rest, entry::kChecksum),
         .method = read16(rest, entry::kMethod),
     };
+    widenValues(rest.subspan(entry::kSize + nameLength, read16(rest, entry::kExtraLength)),
+                {&found.size, &found.compressedSize, &found.headerOffset});
+    found.headerOffset += place.archiveStart;
+    entries_[std::string(name.begin(), name.end())] = found;
     rest = rest.subspan(length);
   }
 }

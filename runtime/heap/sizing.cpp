@@ -34,7 +34,8 @@ size_t largestHeap() {
 size_t chooseMaxHeapSize(size_t requestedMaximum, size_t requestedInitial) {
   size_t maximum = requestedMaximum;
   if (maximum == 0) {
-    maximum = std::max(std::clamp(availableMemory() / 4, kSmallestHeap, largestHeap()), requestedInitial);
+    maximum =
+        std::max(std::clamp(defaultMaxHeapSize(availableMemory()), kSmallestHeap, largestHeap()), requestedInitial);
   }
   if (requestedInitial > maximum) {
     throw std::runtime_error("Initial heap size set to a larger value than the maximum heap size");

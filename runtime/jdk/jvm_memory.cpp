@@ -5,6 +5,7 @@
 #include "runtime/heap/references.h"
 #include "runtime/heap/roots.h"
 #include "runtime/jdk/entry.h"
+#include "runtime/support/options.h"
 
 namespace shunt {
 namespace {
@@ -27,7 +28,9 @@ jboolean refersTo(JNIEnv* env, jobject reference, jobject object) {
 }  // namespace
 
 SHUNT_EXPORT void JVM_GC() {
-  enterVm(currentEnv(), collectFully);
+  if (!options.disableExplicitGC) {
+    enterVm(currentEnv(), collectFully);
+  }
 }
 
 SHUNT_EXPORT jlong JVM_TotalMemory() {

@@ -10,6 +10,8 @@
 #include "runtime/jdk/entry.h"
 #include "runtime/linker/objects.h"
 #include "runtime/support/machine.h"
+#include "runtime/support/options.h"
+#include "runtime/support/vm_output.h"
 
 // What the JDK's libraries ask the VM about the operating system and about itself.
 namespace shunt {
@@ -21,7 +23,7 @@ SHUNT_EXPORT jint JVM_ActiveProcessorCount() {
 }
 
 SHUNT_EXPORT jboolean JVM_IsUseContainerSupport() {
-  return JNI_FALSE;
+  return options.useContainerSupport ? JNI_TRUE : JNI_FALSE;
 }
 
 // Whether a long can be compared and exchanged atomically.
@@ -96,8 +98,9 @@ SHUNT_EXPORT jboolean JVM_IsDumpingClassList(JNIEnv* /*env*/) {
   return JNI_FALSE;
 }
 
+// Seeds the order of Set.of and Map.of; 0 leaves that to the clock. Under -Xbatch each run must take the same paths.
 SHUNT_EXPORT jlong JVM_GetRandomSeedForDumping() {
-  return 0;
+  return options.backgroundCompilation ? 0 : 1;
 }
 
 SHUNT_EXPORT void JVM_InitializeFromArchive(JNIEnv* /*env*/, jclass /*mirror*/) {}
@@ -121,7 +124,7 @@ SHUNT_EXPORT int jio_snprintf(char* buffer, size_t size, const char* format, ...
 }
 
 SHUNT_EXPORT int jio_vfprintf(FILE* file, const char* format, va_list arguments) {
-  return std::vfprintf(file, format, arguments);
+  return printFormatted(file, format, arguments);
 }
 
 SHUNT_EXPORT int jio_fprintf(FILE* file, const char* format, ...) {

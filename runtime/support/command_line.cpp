@@ -6,8 +6,6 @@
 #include <array>
 #include <cctype>
 #include <charconv>
-#include <cstdio>
-#include <cstdlib>
 #include <limits>
 #include <optional>
 #include <string_view>
@@ -15,7 +13,10 @@
 #include <utility>
 
 #include "runtime/support/address_map.h"
+#include "runtime/support/hotspot_options.h"
+#include "runtime/support/log_option.h"
 #include "runtime/support/option_table.h"
+#include "runtime/support/text.h"
 
 namespace shunt {
 namespace {
@@ -32,6 +33,9 @@ constexpr SizeLimits kMaxHeapLimits{.what = "maximum heap size", .least = 2 * kM
 constexpr SizeLimits kInitialHeapLimits{.what = "initial heap size", .least = 0, .greatest = kAnySize};
 constexpr SizeLimits kStackLimits{.what = "thread stack size", .least = 136 * kKiB, .greatest = kGiB};
 constexpr SizeLimits kDirectMemoryLimits{.what = "direct memory size", .least = 0, .greatest = kAnySize};
+constexpr SizeLimits kMachineMemoryLimits{.what = "size of memory", .least = 0, .greatest = kAnySize};
+constexpr SizeLimits kMetaspaceLimits{.what = "metaspace size", .least = 0, .greatest = kAnySize};
+constexpr SizeLimits kCodeCacheLimits{.what = "code cache size", .least = 64 * kKiB, .greatest = kAnySize};
 
 // The class library reads these as properties. One that ends in '.' may repeat, and is numbered from 0.
 struct ModuleOption {
@@ -52,12 +56,6 @@ constexpr std::array<ModuleOption, 9> kModuleOptions{{
 }};
 
 constexpr std::string_view kIgnoreUnrecognized = "-XX:+IgnoreUnrecognizedVMOptions";
-
-bool removePrefix(std::string_view& text, std::string_view prefix) {
-  const bool present = text.starts_with(prefix);
-  text.remove_prefix(present ? prefix.size() : 0);
-  return present;
-}
 
 // A count of bytes, with an optional k, m, g or t.
 size_t parseSize(std::string_view argument, std::string_view text, const SizeLimits& limits) {
@@ -94,8 +92,12 @@ class CommandLineParser {
  public:
   // Returns false if the argument is not an option of this VM.
   bool accept(std::string_view argument) {
+    if (const std::optional<std::string> synonym = synonymOf(argument)) {
+      return accept(*synonym);
+    }
     return acceptProperty(argument) || acceptMode(argument) || acceptSize(argument) || acceptAssertions(argument) ||
-           acceptModuleOption(argument) || acceptBootClassPath(argument) || acceptTableOption(argument);
+           acceptModuleOption(argument) || acceptBootClassPath(argument) || acceptCompileCommand(argument) ||
+           acceptAgent(argument) || acceptLog(argument) || acceptTableOption(argument) || acceptIgnored(argument);
   }
 
   CommandLine finish() && {
@@ -106,6 +108,9 @@ class CommandLineParser {
     for (const std::string_view setting : tableSettings_) {
       applyOption(values, setting);
     }
+    values.useSnapshot &= values.siteLog.empty();
+    values.verboseGC = isLogged(LogTopic::Collections);
+    values.verboseClass = isLogged(LogTopic::ClassLoading);
     if (mode_ == Mode::Interpreted) {
       values.tieredStopAtLevel = 0;
     }
@@ -118,6 +123,8 @@ class CommandLineParser {
 
  private:
   enum class Mode : uint8_t { Mixed, Interpreted, Compiled };
+
+  bool isLogged(LogTopic topic) const { return std::ranges::count(line_.logs, topic, &LogRequest::topic) != 0; }
 
   void setProperty(std::string_view key, std::string_view value) {
     const auto [position, isNew] = propertyPositions_.try_emplace(std::string(key), line_.properties.size());
@@ -133,6 +140,9 @@ class CommandLineParser {
     }
     const std::string_view key = argument.substr(0, argument.find('='));
     setProperty(key, argument.substr(std::min(key.size() + 1, argument.size())));
+    if (argument == "java.compiler=NONE" || argument == "java.compiler=") {
+      mode_ = Mode::Interpreted;
+    }
     return true;
   }
 
@@ -151,17 +161,25 @@ class CommandLineParser {
       tableSettings_.insert(tableSettings_.end(), {"-BytecodeVerificationLocal", "+BytecodeVerificationRemote"});
     } else if (argument == "-Xverify:none" || argument == "-noverify") {
       tableSettings_.insert(tableSettings_.end(), {"-BytecodeVerificationLocal", "-BytecodeVerificationRemote"});
-    } else if (argument == "-verbose:gc") {
-      line_.options.verboseGC = true;
-    } else if (argument == "-verbose:class" || argument == "-verbose") {
-      line_.options.verboseClass = true;
+    } else if (argument == "-XX:+HeapDumpOnOutOfMemoryError" || argument == "-XX:-HeapDumpOnOutOfMemoryError") {
+      line_.options.asksForHeapDump = argument.starts_with("-XX:+");
     } else if (argument == "--enable-preview") {
       line_.options.enablePreview = true;
     } else {
-      // Both allow a VM to run without a shared archive.
-      return argument == "-Xshare:auto" || argument == "-Xshare:off";
+      return acceptSharing(argument);
     }
     return true;
+  }
+
+  bool acceptSharing(std::string_view argument) {
+    // In the order of Sharing.
+    constexpr auto kSpellings =
+        std::to_array<std::string_view>({"-Xshare:off", "-Xshare:auto", "-Xshare:on", "-Xshare:dump"});
+    const auto* found = std::ranges::find(kSpellings, argument);
+    if (found != kSpellings.end()) {
+      line_.options.sharing = static_cast<Sharing>(found - kSpellings.begin());
+    }
+    return found != kSpellings.end();
   }
 
   bool acceptSize(std::string_view argument) {
@@ -170,6 +188,15 @@ class CommandLineParser {
       line_.options.maxHeapSize = parseSize(argument, size, kMaxHeapLimits);
     } else if (removePrefix(size, "-Xms")) {
       line_.options.initialHeapSize = parseSize(argument, size, kInitialHeapLimits);
+    } else if (argument == "-Xss0" || argument == "-Xss0k") {
+      line_.options.stackSize = Options().stackSize;
+    } else if (removePrefix(size, "-XX:MaxRAM=")) {
+      line_.options.machineMemory = parseSize(argument, size, kMachineMemoryLimits);
+    } else if (removePrefix(size, "-XX:MaxMetaspaceSize=")) {
+      line_.options.maxMetaspaceSize = parseSize(argument, size, kMetaspaceLimits);
+    } else if (removePrefix(size, "-XX:ReservedCodeCacheSize=")) {
+      const size_t bytes = std::min(parseSize(argument, size, kCodeCacheLimits), kCompiledCodeRange.size);
+      tableSettings_.push_back(fmt::format("CodeCacheKiB={}", bytes / kKiB));
     } else if (removePrefix(size, "-Xss")) {
       line_.options.stackSize = parseSize(argument, size, kStackLimits);
     } else if (removePrefix(size, "-XX:MaxDirectMemorySize=")) {
@@ -239,42 +266,60 @@ class CommandLineParser {
     return true;
   }
 
+  bool acceptCompileCommand(std::string_view argument) {
+    if (!removePrefix(argument, "-XX:CompileCommand=")) {
+      return false;
+    }
+    line_.compileCommands.emplace_back(argument);
+    return true;
+  }
+
+  bool acceptAgent(std::string_view argument) {
+    if (!removePrefix(argument, "-javaagent:")) {
+      return false;
+    }
+    const std::string_view jar = argument.substr(0, argument.find('='));
+    if (jar.empty()) {
+      throw CommandLineError("Invalid option -javaagent: expected -javaagent:JAR[=ARGUMENT]");
+    }
+    line_.agents.push_back({.jar = std::string(jar), .argument = std::nullopt});
+    if (jar.size() < argument.size()) {
+      line_.agents.back().argument = argument.substr(jar.size() + 1);
+    }
+    line_.options.useSnapshot = false;
+    return acceptModuleOption("--add-modules=java.instrument");
+  }
+
   bool acceptTableOption(std::string_view argument) {
     if (!removePrefix(argument, "-XX:") || !applyOption(line_.options, argument)) {
       return false;
     }
-    tableSettings_.push_back(argument);
+    tableSettings_.emplace_back(argument);
     return true;
+  }
+
+  bool acceptLog(std::string_view argument) {
+    if (argument != "-Xlog" && !argument.starts_with("-Xlog:")) {
+      return false;
+    }
+    applyLogOption(line_, argument);
+    return true;
+  }
+
+  bool acceptIgnored(std::string_view argument) {
+    const std::optional<std::string> note = ignoreHotSpotOption(argument);
+    if (note && !note->empty()) {
+      line_.notes.push_back(*note);
+    }
+    return note || argument == kIgnoreUnrecognized || argument == "-XX:-IgnoreUnrecognizedVMOptions";
   }
 
   CommandLine line_;
   Mode mode_ = Mode::Mixed;
-  std::vector<std::string_view> tableSettings_;
+  std::vector<std::string> tableSettings_;
   std::unordered_map<std::string, size_t> propertyPositions_;
   std::array<size_t, kModuleOptions.size()> moduleOptionCounts_{};
 };
-
-// Splits at white space that is not inside single or double quotes, and drops the quotes.
-std::vector<std::string> splitToolOptions(std::string_view text) {
-  std::vector<std::string> words(1);
-  std::optional<char> openQuote;
-  for (const char character : text) {
-    if (character == openQuote) {
-      openQuote.reset();
-    } else if (!openQuote && (character == '"' || character == '\'')) {
-      openQuote = character;
-    } else if (!openQuote && std::isspace(static_cast<unsigned char>(character)) != 0) {
-      words.emplace_back();
-    } else {
-      words.back() += character;
-    }
-  }
-  if (openQuote) {
-    throw CommandLineError("Unmatched quote in JAVA_TOOL_OPTIONS");
-  }
-  std::erase(words, "");
-  return words;
-}
 
 }  // namespace
 
@@ -284,22 +329,13 @@ CommandLine parseCommandLine(std::span<const std::string> arguments, bool ignore
   for (const std::string& argument : arguments) {
     const bool mayIgnore = ignoreUnrecognized && (argument.starts_with("-X") || argument.starts_with('_'));
     if (!parser.accept(argument) && !mayIgnore) {
-      throw CommandLineError("Unrecognized option: " + argument);
+      const std::optional<std::string> nearest = nearestOption(argument);
+      throw CommandLineError("Unrecognized option: " + argument + (nearest ? "\nDid you mean " + *nearest + "?" : ""));
     }
   }
   CommandLine line = std::move(parser).finish();
   std::ranges::remove_copy_if(arguments, std::back_inserter(line.inputArguments), isAddedByLauncher);
   return line;
-}
-
-std::vector<std::string> withToolOptions(std::span<const std::string> arguments) {
-  std::vector<std::string> all;
-  if (const char* toolOptions = secure_getenv("JAVA_TOOL_OPTIONS")) {
-    fmt::print(stderr, "Picked up JAVA_TOOL_OPTIONS: {}\n", toolOptions);
-    all = splitToolOptions(toolOptions);
-  }
-  all.insert(all.end(), arguments.begin(), arguments.end());
-  return all;
 }
 
 }  // namespace shunt

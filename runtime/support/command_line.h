@@ -1,11 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "runtime/support/options.h"
+#include "runtime/support/vm_output.h"
 
 namespace shunt {
 
@@ -37,6 +39,12 @@ struct ModulePatch {
   std::string paths;
 };
 
+// -javaagent:JAR[=ARGUMENT]
+struct AgentOption {
+  std::string jar;
+  std::optional<std::string> argument;
+};
+
 struct CommandLine {
   Options options;
   // -D, and the options that the class library reads as properties. Each key occurs once, with its last value.
@@ -44,6 +52,10 @@ struct CommandLine {
   AssertionSwitches assertions;
   std::string bootClassPathAppend;  // -Xbootclasspath/a, joined with ':'
   std::vector<ModulePatch> modulePatches;
+  std::vector<std::string> compileCommands;
+  std::vector<AgentOption> agents;
+  std::vector<LogRequest> logs;
+  std::vector<std::string> notes;  // for the user, about options that are ignored
   // For RuntimeMXBean.getInputArguments: every option but those the launcher adds.
   std::vector<std::string> inputArguments;
 };
@@ -58,11 +70,13 @@ class CommandLineError : public std::runtime_error {
 // with "-X" or "_". Throws CommandLineError.
 CommandLine parseCommandLine(std::span<const std::string> arguments, bool ignoreUnrecognized = false);
 
-// The arguments with those of JAVA_TOOL_OPTIONS before them. Says on standard error that it picked them up.
-// Throws CommandLineError.
+// The arguments between those of JAVA_TOOL_OPTIONS and _JAVA_OPTIONS, and with the contents of -XX:VMOptionsFile and
+// -XX:Flags in place of those options. Says on standard error which variables it picked up. Throws CommandLineError.
 std::vector<std::string> withToolOptions(std::span<const std::string> arguments);
 
 // What -XX:+PrintFlagsFinal prints: a line for each -XX: option, with its value and help.
 std::string describeOptions(const Options& values);
+// What -XX:+PrintCommandLineFlags prints: one line with the -XX: options that do not have their default.
+std::string describeChangedOptions(const Options& values);
 
 }  // namespace shunt

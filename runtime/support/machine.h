@@ -4,13 +4,21 @@
 #include <cstdint>
 #include <string>
 
-// How much of the machine this process may use. In a container, the root control group is the container's own.
+// How much of the machine this process may use.
 namespace shunt {
 
-inline constexpr const char* kControlGroupRoot = "/sys/fs/cgroup";
+struct ControlGroups {
+  std::string root = "/sys/fs/cgroup";
+  std::string membership = "/proc/self/cgroup";
+};
 
-size_t availableMemory(const std::string& controlGroup = kControlGroupRoot);
+// The limits of the process's control groups and of all groups around them count. The options override both.
+size_t availableMemory(const ControlGroups& groups = {});
 // The processors that the process may run on, or fewer if its quota of time keeps only so many busy.
-uint32_t availableProcessors(const std::string& controlGroup = kControlGroupRoot);
+uint32_t availableProcessors(const ControlGroups& groups = {});
+
+// Where no size is given.
+size_t defaultMaxHeapSize(size_t memory);
+size_t defaultInitialHeapSize();
 
 }  // namespace shunt

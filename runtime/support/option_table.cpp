@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <forward_list>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -68,24 +69,36 @@ Choice parseChoice(const Setting& setting) {
   return static_cast<Choice>(found - kNames.begin());
 }
 
-uint64_t parseNumber(const Setting& setting, uint64_t least, uint64_t greatest) {
+template <typename Number>
+Number parseNumber(const Setting& setting, Number least, Number greatest) {
   const std::string_view digits = setting.value.value_or("");
-  uint64_t number = 0;
+  Number number = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-  if (setting.enable || error != std::errc() || end != digits.end() || number < least || number > greatest) {
+  const bool isInRange = number >= least && number <= greatest;
+  if (setting.enable || error != std::errc() || end != digits.end() || !isInRange) {
     setting.refuse(fmt::format("-XX:{}=N with N from {} to {}", setting.name, least, greatest));
   }
   return number;
 }
 
+std::string_view parseText(const Setting& setting) {
+  if (setting.enable || !setting.value) {
+    setting.refuse(fmt::format("-XX:{}=TEXT", setting.name));
+  }
+  static std::forward_list<std::string> texts;
+  return texts.emplace_front(*setting.value);
+}
+
 template <typename Type>
-Type parseValue(const Setting& setting, uint64_t least, uint64_t greatest) {
+Type parseValue(const Setting& setting, int64_t least, int64_t greatest) {
   if constexpr (std::is_same_v<Type, bool>) {
     return parseSwitch(setting);
   } else if constexpr (std::is_enum_v<Type>) {
     return parseChoice<Type>(setting);
+  } else if constexpr (std::is_same_v<Type, std::string_view>) {
+    return parseText(setting);
   } else {
-    return static_cast<Type>(parseNumber(setting, least, greatest));
+    return parseNumber(setting, static_cast<Type>(least), static_cast<Type>(greatest));
   }
 }
 
@@ -95,12 +108,40 @@ std::string describeOption(std::string_view name, Type value, std::string_view h
   if constexpr (std::is_same_v<Type, bool> || std::is_enum_v<Type>) {
     text = valueNames(value)[static_cast<size_t>(value)];
   } else {
-    text = std::to_string(value);
+    text = fmt::format("{}", value);
   }
   return fmt::format("{:<34} = {:<8} {}\n", name, text, help);
 }
 
+template <typename Type>
+OptionValue optionValue(std::string_view name, Type value) {
+  if constexpr (std::is_enum_v<Type>) {
+    return {.name = name, .value = valueNames(value)[static_cast<size_t>(value)]};
+  } else if constexpr (std::is_integral_v<Type> && !std::is_same_v<Type, bool>) {
+    return {.name = name, .value = static_cast<int64_t>(value)};
+  } else {
+    return {.name = name, .value = value};
+  }
+}
+
+template <typename Type>
+std::string spellOption(std::string_view name, Type value) {
+  if constexpr (std::is_same_v<Type, bool>) {
+    return fmt::format("-XX:{}{} ", value ? '+' : '-', name);
+  } else if constexpr (std::is_enum_v<Type>) {
+    return fmt::format("-XX:{}={} ", name, valueNames(value)[static_cast<size_t>(value)]);
+  } else {
+    return fmt::format("-XX:{}={} ", name, value);
+  }
+}
+
 }  // namespace
+
+std::vector<OptionValue> optionValues(const Options& values) {
+#define SHUNT_OPTION_VALUE(Type, field, name, initial, least, greatest, help) optionValue(name, values.field),
+  return {SHUNT_OPTIONS(SHUNT_OPTION_VALUE)};
+#undef SHUNT_OPTION_VALUE
+}
 
 bool applyOption(Options& values, std::string_view setting) {
   const Setting parts(setting);
@@ -121,6 +162,16 @@ void applyDispatchPreset(Options& values) {
   values.inlineCacheSize = policy == DispatchPolicy::Mono ? 1 : Options().inlineCacheSize;
   values.useHashedItables = policy == DispatchPolicy::Full;
   values.useGuardedInlining = policy == DispatchPolicy::Full;
+}
+
+std::string describeChangedOptions(const Options& values) {
+  constexpr Options kDefaults;
+  std::string line;
+#define SHUNT_SPELL_OPTION(Type, field, name, initial, least, greatest, help) \
+  line += values.field != kDefaults.field ? spellOption(name, values.field) : "";
+  SHUNT_OPTIONS(SHUNT_SPELL_OPTION)
+#undef SHUNT_SPELL_OPTION
+  return line + '\n';
 }
 
 std::string describeOptions(const Options& values) {

@@ -125,6 +125,50 @@ TEST(CommandLine, ToolOptionsComeFirst) {
   unsetenv("JAVA_TOOL_OPTIONS");
 }
 
+TEST(CommandLine, TakesHotSpotsOtherNames) {
+  const Options values = parse({"-XX:MaxHeapSize=1g", "-XX:ThreadStackSize=512", "-XX:MaxRAMFraction=8", "-Xrs",
+                                "-XX:ReservedCodeCacheSize=16m", "-Djava.compiler=NONE"})
+                             .options;
+  EXPECT_EQ(values.maxHeapSize, kGiB);
+  EXPECT_EQ(values.stackSize, 512 * kKiB);
+  EXPECT_EQ(values.maxRamPercentage, 12.5);
+  EXPECT_TRUE(values.reduceSignalUsage);
+  EXPECT_EQ(values.codeCacheKiB, 16 * kKiB);
+  EXPECT_EQ(values.tieredStopAtLevel, 0U);
+}
+
+TEST(CommandLine, NotesOnlyIgnoredOptionsThatWouldShow) {
+  EXPECT_THAT(parse({"-XX:+UseZGC", "-XX:NewRatio=3", "-XX:+DoEscapeAnalysis", "-XX:-PrintGC"}).notes, ElementsAre());
+  EXPECT_THAT(parse({"-XX:-TieredCompilation", "-Xcheck:jni", "-Xlog:gc,safepoint"}).notes,
+              ElementsAre(HasSubstr("-XX:-TieredCompilation, which changes compilation"),
+                          HasSubstr("-Xcheck:jni, which is not supported"), HasSubstr("-Xlog:safepoint")));
+  EXPECT_THAT(refusal({"-XX:UseG1GC"}), HasSubstr("expected -XX:+UseG1GC"));
+  EXPECT_THAT(refusal({"-XX:+NewRatio"}), HasSubstr("expected -XX:NewRatio=VALUE"));
+}
+
+TEST(CommandLine, RefusesMissingServicesByName) {
+  EXPECT_THAT(refusal({"-agentlib:jdwp=transport=dt_socket"}), HasSubstr("does not support JDWP"));
+  EXPECT_THAT(refusal({"-agentpath:/a.so"}), HasSubstr("does not support native JVMTI agents"));
+  EXPECT_THAT(refusal({"-XX:StartFlightRecording"}, true), HasSubstr("Flight Recorder"));
+}
+
+TEST(CommandLine, SuggestsTheNearestName) {
+  EXPECT_THAT(refusal({"-XX:Dispach=mono"}), HasSubstr("Did you mean -XX:Dispatch?"));
+  EXPECT_THAT(refusal({"-XX:+useg1gc"}), HasSubstr("Did you mean -XX:+UseG1GC?"));
+  EXPECT_THAT(refusal({"-X:+PrintCompilation"}), HasSubstr("Did you mean -XX:+PrintCompilation?"));
+  EXPECT_THAT(refusal({"-xmx512m"}), HasSubstr("Did you mean -Xmx?"));
+  EXPECT_THAT(refusal({"-XX:+Zzzzzzzzzzzz"}), testing::Not(HasSubstr("Did you mean")));
+}
+
+TEST(CommandLine, ReadsLogSelections) {
+  EXPECT_THAT(parse({"-Xlog:gc*=debug,class+load:file=\"a:b\":uptime", "-Xlog:gc:stderr", "-verbose:gc"}).logs,
+              ElementsAre(LogRequest{LogTopic::Collections, "a:b"}, LogRequest{LogTopic::ClassLoading, "a:b"},
+                          LogRequest{LogTopic::Collections, "stderr"}, LogRequest{LogTopic::Collections, "stdout"}));
+  EXPECT_FALSE(parse({"-Xlog:gc", "-Xlog:gc=off"}).options.verboseGC);
+  EXPECT_FALSE(parse({"-Xlog", "-Xlog:disable", "-Xlog:all=warning:stderr"}).options.verboseClass);
+  EXPECT_THAT(refusal({"-Xlog:gc=loud"}), HasSubstr("Invalid level 'loud'"));
+}
+
 TEST(CommandLine, ListsOptionsWithTheirValuesAndHelp) {
   const std::string listing = describeOptions(parse({"-XX:Dispatch=mono"}).options);
   EXPECT_THAT(listing, ContainsRegex("Dispatch += mono"));

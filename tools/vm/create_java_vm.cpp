@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <jni.h>
 
-#include <algorithm>
 #include <array>
 #include <climits>
 #include <cstdio>
@@ -14,14 +13,13 @@
 
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/jni/invocation.h"
+#include "runtime/support/command_line.h"
 #include "runtime/support/options.h"
+#include "runtime/support/vm_output.h"
 #include "tools/vm/start.h"
 
 namespace shunt {
 namespace {
-
-// JNI's hooks, which arrive among the options. The VM prints, exits and aborts by itself.
-constexpr auto kHooks = std::to_array<std::string_view>({"vfprintf", "exit", "abort"});
 
 // The start of JNI 1.1's arguments, through which the launcher still asks how large a stack to make for `main`.
 struct LegacyInitArgs {
@@ -46,10 +44,20 @@ std::string findJavaHome() {
   return home.data();
 }
 
-std::vector<std::string> optionsOf(const JavaVMInitArgs& request) {
+template <typename Function>
+bool takeHook(const JavaVMOption& option, std::string_view name, Function*& hook) {
+  if (option.optionString == name) {
+    hook = reinterpret_cast<Function*>(option.extraInfo);
+  }
+  return option.optionString == name;
+}
+
+// JNI's hooks arrive among the options.
+std::vector<std::string> takeOptions(const JavaVMInitArgs& request) {
   std::vector<std::string> arguments;
   for (const JavaVMOption& option : std::span(request.options, request.nOptions)) {
-    if (std::ranges::find(kHooks, option.optionString) == kHooks.end()) {
+    if (!takeHook(option, "vfprintf", hostHooks.vfprintf) && !takeHook(option, "exit", hostHooks.exit) &&
+        !takeHook(option, "abort", hostHooks.abort)) {
       arguments.emplace_back(option.optionString);
     }
   }
@@ -80,11 +88,13 @@ SHUNT_EXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* arguments) {
     return JNI_EEXIST;
   }
   try {
-    *env = envOf(startVm(findJavaHome(), optionsOf(request), request.ignoreUnrecognized != JNI_FALSE));
+    *env = envOf(startVm(findJavaHome(), takeOptions(request), request.ignoreUnrecognized != JNI_FALSE));
     *vm = javaVm();
     return JNI_OK;
   } catch (const std::runtime_error& error) {
-    std::fprintf(stderr, "Error: %s\n", error.what());
+    printText(stderr, std::string("Error: ") + error.what() + "\n");
+    // Bad options leave nothing behind, so the host may try again with others.
+    wasCreated = dynamic_cast<const CommandLineError*>(&error) == nullptr || Thread::current() != nullptr;
     return JNI_ERR;
   }
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <stdexcept>
@@ -10,13 +11,22 @@
 #include "jit/compiler.h"
 #include "runtime/bytecode/site_census.h"
 #include "runtime/heap/heap.h"
+#include "runtime/jdk/agents/agents.h"
 #include "runtime/jdk/boot.h"
 #include "runtime/jdk/jni/invocation.h"
 #include "runtime/jdk/native_methods.h"
+#include "runtime/jdk/path_encoding.h"
+#include "runtime/jdk/snapshot/snapshot.h"
+#include "runtime/jdk/snapshot/startup_list.h"
 #include "runtime/linker/executors.h"
 #include "runtime/linker/genesis.h"
+#include "runtime/sitelog/site_log.h"
+#include "runtime/support/compile_commands.h"
+#include "runtime/support/hotspot_options.h"
 #include "runtime/support/statistics.h"
+#include "runtime/support/vm_output.h"
 #include "runtime/threads/safepoint.h"
+#include "tools/vm/explain/explain.h"
 
 namespace shunt {
 namespace {
@@ -39,6 +49,29 @@ void printStatistics() {
   printStatistic("megamorphic sites", sites.megamorphic);
 }
 
+void startSiteLog(const CommandLine& line) {
+  const auto command = std::ranges::find(line.properties, "sun.java.command", &SystemProperty::key);
+  sitelog::start({.vmVersion = SHUNT_VERSION,
+                  .command = command == line.properties.end() ? std::string_view() : command->value,
+                  .isIntrinsic = isIntrinsic,
+                  .isOptimizedCode = isOptimizedCode});
+}
+
+void reportOptions(const CommandLine& line) {
+  for (const std::string& note : options.printWarnings ? std::span(line.notes) : std::span<const std::string>()) {
+    printText(stderr, fmt::format("Shunt: {}\n", note));
+  }
+  if (options.printCommandLineFlags) {
+    printText(stdout, describeChangedOptions(options));
+  }
+  if (options.printFlagsFinal) {
+    printText(stdout, describeOptions(options));
+  }
+  if (options.printIgnoredOptions) {
+    printText(stdout, describeIgnoredOptions());
+  }
+}
+
 void installExecutors(const std::string& javaHome) {
   installNativeMethods(javaHome);
   if (options.tieredStopAtLevel != 0) {
@@ -51,24 +84,40 @@ void installExecutors(const std::string& javaHome) {
 
 Thread& startVm(const std::string& javaHome, std::span<const std::string> arguments, bool ignoreUnrecognized) {
   CommandLine line = parseCommandLine(withToolOptions(arguments), ignoreUnrecognized);
-  options = line.options;
-  if (options.printFlagsFinal) {
-    std::fputs(describeOptions(options).c_str(), stdout);
-    std::fflush(stdout);
+  if (line.options.sharing == Sharing::Dump) {
+    line = snapshot::commandLineForDump(line);
   }
+  applyExplainOptions(line.options);
+  const PathEncoding encoding(javaHome, line);
+  options = line.options;
+  reportOptions(line);
+  std::ranges::for_each(line.logs, openLog);
+  installCompileCommands(line.compileCommands);
+  startSiteLog(line);
   initializeHeap();
   if (attachForeignThread() == nullptr) {
     throw std::runtime_error("There is no memory for the main thread's stacks.");
   }
   Thread& thread = *Thread::current();
+  openBootClassPath(javaHome, line);
+  setLaunch({.javaHome = javaHome, .vmVersion = SHUNT_VERSION, .commandLine = std::move(line)});
+  const bool isRestored = snapshot::restore(thread);
   installExecutors(javaHome);
-  createFirstClasses(thread, javaHome, line.bootClassPathAppend, line.modulePatches);
+  if (!options.recordStartupList.empty()) {
+    snapshot::writeStartupListAtExit();
+  }
   if (options.printStatistics) {
     std::atexit(printStatistics);
   }
-  bootClassLibrary(thread, {.javaHome = javaHome, .vmVersion = SHUNT_VERSION, .commandLine = std::move(line)});
+  bootClassLibrary(thread, isRestored);
+  if (options.sharing == Sharing::Dump) {
+    snapshot::dump(thread);
+    std::exit(EXIT_SUCCESS);
+  }
   executors.isBooted = true;
   markHeapBooted();
+  startExplaining(thread);
+  startAgents(thread, currentLaunch().commandLine.agents);
   leaveJava(thread, ThreadState::InNative);
   return thread;
 }

@@ -109,7 +109,8 @@ jmethodID getMethodId(JNIEnv* env, jclass mirror, const char* name, const char* 
   return enterVm<jmethodID>(env, [&](Thread& thread) {
     Class& klass = initializedClassOf(thread, mirror);
     Method* method = lookUp(lookUpMethod, klass, name, descriptor);
-    if (method == nullptr || method->access.isStatic() != kIsStatic) {
+    const bool isInheritedInitializer = method != nullptr && name[0] == '<' && method->holder != &klass;
+    if (method == nullptr || method->access.isStatic() != kIsStatic || isInheritedInitializer) {
       throwNew(thread, kNoSuchMethodError,
                fmt::format("{}L{};.{}{}", kIsStatic ? "static " : "", klass.name->view(), name, descriptor));
     }
