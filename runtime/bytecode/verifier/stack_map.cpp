@@ -49,6 +49,10 @@ class StackMapReader {
  private:
   [[noreturn]] static void fail(std::string_view cause) { refuseFormat("StackMapTable format error: {}", cause); }
 
+  [[noreturn]] void failToFit(std::string_view cause) const {
+    refuseMisfit(types_.currentClass(), fmt::format("StackMapTable format error: {}", cause));
+  }
+
   uint8_t u1() {
     if (rest_.empty()) {
       fail("the attribute ends too early");
@@ -103,7 +107,7 @@ class StackMapReader {
     for (; count > 0; count--) {
       const Type type = readType();
       if (localCount_ + (type.isTwoWords() ? 2 : 1) > code_.method().maxLocals) {
-        fail("a frame has more locals than max_locals");
+        failToFit("a frame has more locals than max_locals");
       }
       if (type == kUninitializedThis) {
         firstUninitializedThis_ = std::min(firstUninitializedThis_, localCount_);
@@ -135,7 +139,7 @@ class StackMapReader {
       }
     }
     if (stack_.size() > code_.method().maxStack) {
-      fail("a frame has a deeper stack than max_stack");
+      failToFit("a frame has a deeper stack than max_stack");
     }
   }
 
@@ -176,7 +180,7 @@ class StackMapReader {
   Type readUninitialized() {
     const Bytecode* creation = code_.at(u2());
     if (creation == nullptr || creation->form != Form::New) {
-      fail("an uninitialized object does not come from a new instruction");
+      failToFit("an uninitialized object does not come from a new instruction");
     }
     return {.tag = Type::Tag::Uninitialized, .id = creation->bci};
   }

@@ -24,7 +24,7 @@ class TypeChecker {
   void checkLocalVariableTable() const {
     for (const LocalVariable& variable : code_.method().localVariables) {
       if (!code_.isBoundary(variable.startBci) || !code_.isBoundary(variable.startBci + variable.length)) {
-        refuseFormat("Illegal local variable table: the range of local {} splits an instruction", variable.local);
+        refuseMisfit(types_.currentClass(), "Illegal local variable table: a range splits an instruction");
       }
     }
   }

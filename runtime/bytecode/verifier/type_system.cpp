@@ -138,16 +138,16 @@ bool TypeSystem::isAssignableToReference(Type from, Type to) {
   if (from.dimensions < to.dimensions || to.hasPrimitiveElement()) {
     return false;
   }
-  if (from.dimensions > to.dimensions) {
-    return to.element() == Name::Object || isInterfaceOfArrays(to.element());
-  }
-  if (from.hasPrimitiveElement()) {
+  if (from.dimensions == to.dimensions && from.hasPrimitiveElement()) {
     return false;
   }
   if (to.element() == Name::Object) {
     return true;
   }
   const Class& target = load(to.element());
+  if (from.dimensions > to.dimensions) {
+    return isInterfaceOfArrays(to.element());
+  }
   return target.isInterface() || isSubtype(load(from.element()), target);
 }
 

@@ -10,9 +10,6 @@ namespace shunt {
 namespace verifier {
 namespace {
 
-// Stack maps came with this version, which alone may still do without them.
-constexpr uint16_t kFirstStackMapVersion = 50;
-
 // Holds the workspace of most methods.
 constexpr size_t kScratchSize = 32 * kKiB;
 
@@ -47,8 +44,6 @@ void checkOrInfer(TypeSystem& types) {
   try {
     verifyMethods(types, checkTypes);
   } catch (const MalformedBytecode&) {
-    verifyMethods(types, inferTypes);
-  } catch (const ClassFileError&) {
     verifyMethods(types, inferTypes);
   }
 }

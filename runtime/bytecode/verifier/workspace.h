@@ -11,8 +11,12 @@
 
 #include "runtime/bytecode/translator.h"
 #include "runtime/classfile/class_file.h"
+#include "runtime/model/class.h"
 
 namespace shunt::verifier {
+
+// Stack maps came with this version, which alone falls back on inference after a VerifyError.
+inline constexpr uint16_t kFirstStackMapVersion = 50;
 
 // A VerifyError.
 template <typename... Parts>
@@ -24,6 +28,14 @@ template <typename... Parts>
 template <typename... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void refuseFormat(fmt::format_string<Parts...> cause, Parts... parts) {
   throw ClassFileError(ClassFileError::Kind::ClassFormat, fmt::vformat(cause, fmt::make_format_args(parts...)));
+}
+
+// For a table that does not fit the code. Tools that knew nothing of stack maps left such tables behind.
+[[noreturn]] inline void refuseMisfit(const Class& klass, std::string_view cause) {
+  if (klass.declaration.majorVersion == kFirstStackMapVersion) {
+    refuse("{}", cause);
+  }
+  refuseFormat("{}", cause);
 }
 
 // The memory and the time that the verification of one method may take. Nothing is freed before the end.
