@@ -103,6 +103,8 @@ CompileResult compile(const Task& task) {
   } catch (const MalformedBytecode&) {
     // The interpreter reports it when the method is called.
     return {.isRefused = true};
+  } catch (const std::bad_alloc&) {
+    return {.isRefused = true};
   }
   if (code != nullptr) {
     count(task, std::chrono::steady_clock::now() - start);

@@ -140,7 +140,7 @@ void freeDeadCode() {
 
 void reclaimDeadCode(Thread& thread) {
   if (shouldFreeDiscardedCode()) {
-    runAtSafepoint(thread, freeDeadCode);
+    runAtSafepoint(thread, [] { freeDeadCode(); });
   }
 }
 

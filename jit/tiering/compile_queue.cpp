@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -14,8 +15,14 @@ void CompileQueue::add(const Task& task, const Heat& heat) {
   const std::scoped_lock lock(mutex_);
   Lane& lane = laneOf(task.level);
   lane.entries.push_back({.task = task, .heat = &heat});
-  if (!std::exchange(lane.hasThread, true)) {
-    std::thread([this, level = task.level] { serve(level); }).detach();
+  try {
+    if (!lane.hasThread) {
+      std::thread([this, level = task.level] { serve(level); }).detach();
+      lane.hasThread = true;
+    }
+  } catch (const std::system_error&) {
+    // The process may have no more threads for now. The task waits, and the next one tries again.
+    return;
   }
   lane.mayHaveWork.notify_one();
 }

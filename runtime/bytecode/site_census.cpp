@@ -1,7 +1,7 @@
 #include "runtime/bytecode/site_census.h"
 
 #include "runtime/bytecode/register_code.h"
-#include "runtime/model/loader.h"
+#include "runtime/model/unloading.h"
 
 namespace shunt {
 namespace {
@@ -38,6 +38,7 @@ void countSites(SiteCensus& census, const Class& klass) {
 }  // namespace
 
 SiteCensus takeSiteCensus() {
+  const std::shared_lock hold = holdOffUnloading();
   SiteCensus census;
   Realm::forEach([&](Realm& realm) { realm.forEachDefinedClass([&](Class& klass) { countSites(census, klass); }); });
   return census;

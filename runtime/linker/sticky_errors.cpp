@@ -1,7 +1,9 @@
 #include "runtime/linker/sticky_errors.h"
 
+#include "runtime/heap/barrier.h"
 #include "runtime/linker/class_table.h"
 #include "runtime/linker/errors.h"
+#include "runtime/linker/objects.h"
 #include "runtime/linker/throwing.h"
 #include "runtime/model/known.h"
 
@@ -17,20 +19,42 @@ struct StickyError {
 
 namespace {
 
+constinit KnownField throwableBacktrace{"java/lang/Throwable", "backtrace", "Ljava/lang/Object;"};
+
 const StickyError* findError(const Class& referrer, const void* subject) {
   return realmOf(referrer).stickyErrors.find(StickyError::hashOf(subject),
                                              [subject](const StickyError& error) { return error.subject == subject; });
 }
 
+// A backtrace that is an Object[] keeps classes loaded. Those were only on the stack by chance, and must not stay for
+// as long as the referrer does; so such an error is remembered by a copy that has no trace.
+Handle withoutMortalTrace(Thread& thread, Handle error, int causesLeft) {
+  const Object* backtrace = error.isNull() ? nullptr : throwableBacktrace.objectOf(error.get());
+  if (backtrace == nullptr || backtrace->klass().shape != Shape::ReferenceArray || !error->klass().loader->isBoot()) {
+    return error;
+  }
+  Object* cause = known::throwableCause.objectOf(error.get());
+  const Handle original(thread, cause == error.get() || causesLeft == 0 ? nullptr : cause);
+  const Handle keptCause = withoutMortalTrace(thread, original, causesLeft - 1);
+  const Handle copy(thread, newInstance(thread, error->klass()));
+  storeReference(copy.get(), known::throwableMessage, known::throwableMessage.objectOf(error.get()));
+  storeReference(copy.get(), known::throwableCause, keptCause.get());
+  return copy;
+}
+
 // Returns false if another thread's outcome came first.
-bool recordPendingError(const Thread& thread, const Class& referrer, const void* subject,
-                        FunctionRef<bool()> isPublished) {
+bool recordPendingError(Thread& thread, const Class& referrer, const void* subject, FunctionRef<bool()> isPublished) {
+  constexpr int kMostCauses = 8;  // Causes may form a cycle.
+  const HandleScope scope(thread);
+  const Handle thrown(thread, takeException(thread));
+  const Handle kept = withoutMortalTrace(thread, thrown, kMostCauses);
+  thread.pendingException = encode(thrown.get());
   const std::scoped_lock lock(loaderTableMutex);
   if (isPublished() || findError(referrer, subject) != nullptr) {
     return false;
   }
   Realm& realm = realmOf(referrer);
-  const StickyError error{.subject = subject, .errorCell = realm.newCell(decode(thread.pendingException))};
+  const StickyError error{.subject = subject, .errorCell = realm.newCell(kept.get())};
   realm.stickyErrors.insert(*realm.arena, realm.arena->make<StickyError>(error));
   return true;
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "runtime/model/class.h"
 #include "runtime/threads/thread.h"
 
 namespace shunt {
