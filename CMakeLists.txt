@@ -48,7 +48,7 @@ add_library(vm INTERFACE)
 target_sources(vm INTERFACE
   $<TARGET_OBJECTS:runtime> $<TARGET_OBJECTS:interp> $<TARGET_OBJECTS:jit> $<TARGET_OBJECTS:tools>)
 target_link_libraries(vm INTERFACE ${ASMJIT_LIBRARY} ${DEFLATE_LIBRARY} ${FFI_LIBRARY})
-target_link_options(vm INTERFACE LINKER:-soname,libjvm.so LINKER:--export-dynamic LINKER:--wrap=stderr)
+target_link_options(vm INTERFACE LINKER:-soname,libjvm.so LINKER:--build-id LINKER:--export-dynamic LINKER:--wrap=stderr)
 
 set(exports ${PROJECT_SOURCE_DIR}/cmake/libjvm.map)
 add_library(jvm SHARED)
@@ -66,8 +66,10 @@ add_executable(launcher tools/launcher/main.cpp tools/vm/sanitizer_options.cpp)
 target_link_options(launcher PRIVATE ${SELF_CONTAINED_LINK_OPTIONS})
 set_target_properties(launcher PROPERTIES OUTPUT_NAME shunt RUNTIME_OUTPUT_DIRECTORY bin)
 
+include(cmake/snapshot.cmake)
+
 # Everything that running a program needs.
-add_custom_target(shunt ALL DEPENDS jvm disassembler launcher)
+add_custom_target(shunt ALL DEPENDS jvm disassembler launcher snapshot)
 
 # Where tests and benchmarks find things.
 add_library(project_paths INTERFACE)
@@ -76,10 +78,16 @@ target_compile_definitions(project_paths INTERFACE
   SHUNT_BUILD_DIR="${PROJECT_BINARY_DIR}"
   SHUNT_LAUNCHER="${SHUNT_LAUNCHER}"
   SHUNT_JDK="${SHUNT_JDK}"
+  SHUNT_STOCK_JAVA="${STOCK_JDK}/bin/java"
   SHUNT_HOST_JDK="${HOST_JDK}")
 
 add_subdirectory(tools/lab)
 
+include(cmake/install.cmake)
+
 enable_testing()
 add_subdirectory(tests)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(tests/fuzz)
+endif()
 add_subdirectory(bench)

@@ -9,17 +9,21 @@ add_custom_command(OUTPUT ${training}/WarmUp.class DEPENDS ${sources}/WarmUp.jav
   COMMAND ${JAVAC} -Xlint:all -Werror -d ${training} ${sources}/WarmUp.java
   COMMENT "Compiling the snapshot's warm-up")
 
-# The list names only the JDK's classes, so a new VM needs no new one.
-add_custom_command(OUTPUT ${training}/startup.list DEPENDS ${sources}/Training.java
-  COMMAND ${clean_shunt} -Xshare:off -XX:RecordStartupList=${training}/startup.list ${sources}/Training.java > /dev/null
+# The lists name only the JDK's classes, so a new VM needs no new ones.
+set(lists ${training}/library.list ${training}/compiler.list)
+set(record ${clean_shunt} -Xshare:off -XX:RecordStartupList)
+add_custom_command(OUTPUT ${lists} DEPENDS ${sources}/Training.java
+  COMMAND ${JAVAC} -Xlint:all -Werror -d training ${sources}/Training.java
+  COMMAND ${record}=${training}/library.list -cp training Training > /dev/null
+  COMMAND ${record}=${training}/compiler.list ${sources}/Training.java > /dev/null
   COMMENT "Listing the classes that programs start with")
-add_custom_target(startup_list DEPENDS ${training}/startup.list)
-add_dependencies(startup_list jvm launcher)
+add_custom_target(startup_lists DEPENDS ${lists})
+add_dependencies(startup_lists jvm launcher)
 
 # The snapshot dates itself a second back, so the build goes by a stamp.
-add_custom_command(OUTPUT snapshot.stamp DEPENDS jvm ${HOST_JDK}/lib/modules ${training}/WarmUp.class ${training}/startup.list
+add_custom_command(OUTPUT snapshot.stamp DEPENDS jvm ${HOST_JDK}/lib/modules ${training}/WarmUp.class ${lists}
   COMMAND ${clean_shunt} -Xshare:dump
   COMMAND ${CMAKE_COMMAND} -E touch snapshot.stamp
   COMMENT "Making the start-up snapshot")
 add_custom_target(snapshot DEPENDS snapshot.stamp)
-add_dependencies(snapshot startup_list)
+add_dependencies(snapshot startup_lists)

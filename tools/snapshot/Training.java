@@ -53,8 +53,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Uses what short programs commonly use, so that a start-up snapshot can hold those classes ready-built. It is run from
- * its source, which brings in the compiler too. Nothing that it computes gets into the snapshot.
+ * Uses what short programs commonly use, so that a start-up snapshot can hold those classes ready-built. A second run,
+ * from its source, brings in the compiler. Nothing that it computes gets into the snapshot.
  */
 public final class Training {
     private enum Size { SMALL, LARGE }

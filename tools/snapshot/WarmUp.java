@@ -22,7 +22,6 @@ final class WarmUp {
         try {
             linkLambdas();
             concatenate(1, 2, 'c', 0.5, true, "text");
-            useRecords();
             useMethodHandles();
             useVarHandles();
         } catch (Throwable failure) {
@@ -36,8 +35,9 @@ final class WarmUp {
     private static final class Unreadable extends Properties {
         private static final long serialVersionUID = 1;
 
-        /** The switches for debugging that machinery. On the command line, they prevent the use of the snapshot. */
-        private static final List<String> TOLERATED = List.of("java.lang.invoke.", "jdk.internal.lambda.");
+        /** A plain boot reads the first kind too, and the snapshot has the others read again. */
+        private static final List<String> TOLERATED =
+            List.of("java.lang.invoke.", "jdk.internal.lambda.", "sun.reflect.", "jdk.disableSerialConstructorChecks");
 
         @Override
         public String getProperty(String key) {
@@ -49,8 +49,6 @@ final class WarmUp {
             throw new AssertionError("the warm-up has read the property ".concat(key));
         }
     }
-
-    private record Sample(int number, long big, double real, boolean flag, String text) {}
 
     private int number;
     private Object object;
@@ -76,11 +74,6 @@ final class WarmUp {
         return List.of("a" + text, text + "a", "a" + number, "a" + big, "a" + letter, "a" + real, "a" + flag,
             "a" + text + "b", "a" + number + "b", text + "a" + text, text + "a" + number, number + "a" + text,
             "a" + number + "b" + number, "a" + text + "b" + text + "c" + text);
-    }
-
-    private static List<Object> useRecords() {
-        Sample sample = new Sample(1, 2, 0.5, true, "text");
-        return List.of(sample.toString(), sample.hashCode(), sample.equals(new Sample(1, 2, 0.5, true, "other")));
     }
 
     private static List<Object> useMethodHandles() throws Throwable {

@@ -14,6 +14,7 @@
 #include "runtime/jdk/agents/agents.h"
 #include "runtime/jdk/boot.h"
 #include "runtime/jdk/jni/invocation.h"
+#include "runtime/jdk/management/jmx_server.h"
 #include "runtime/jdk/native_methods.h"
 #include "runtime/jdk/path_encoding.h"
 #include "runtime/jdk/snapshot/snapshot.h"
@@ -118,6 +119,9 @@ Thread& startVm(const std::string& javaHome, std::span<const std::string> argume
   markHeapBooted();
   startExplaining(thread);
   startAgents(thread, currentLaunch().commandLine.agents);
+  if (currentLaunch().commandLine.startsJmxServer) {
+    startJmxServer(thread);
+  }
   leaveJava(thread, ThreadState::InNative);
   return thread;
 }

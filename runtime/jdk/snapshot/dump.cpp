@@ -2,7 +2,6 @@
 #include <stdexcept>
 #include <string>
 
-#include "runtime/heap/barrier.h"
 #include "runtime/heap/heap.h"
 #include "runtime/heap/heap_image.h"
 #include "runtime/heap/roots.h"
@@ -24,9 +23,12 @@
 namespace shunt::snapshot {
 namespace {
 
-constinit KnownClass urlClass{"java/net/URL"};
-constinit KnownMethod toFileUrl{"jdk/internal/loader/URLClassPath", "toFileURL", "(Ljava/lang/String;Z)Ljava/net/URL;"};
-constinit KnownMethod newUrlLoader{"java/net/URLClassLoader", "<init>", "([Ljava/net/URL;Ljava/lang/ClassLoader;)V"};
+constinit KnownMethod newClassPath{"jdk/internal/loader/URLClassPath", "<init>", "(Ljava/lang/String;Z)V"};
+constinit KnownMethod platformLoader{"jdk/internal/loader/ClassLoaders", "platformClassLoader",
+                                     "()Ljava/lang/ClassLoader;"};
+constinit KnownMethod newBuiltinLoader{
+    "jdk/internal/loader/BuiltinClassLoader", "<init>",
+    "(Ljava/lang/String;Ljdk/internal/loader/BuiltinClassLoader;Ljdk/internal/loader/URLClassPath;)V"};
 constinit KnownMethod processPending{"java/lang/ref/Reference", "processPendingReferences", "()V"};
 constinit KnownMethod commonCleaner{"jdk/internal/ref/CleanerFactory", "cleaner", "()Ljava/lang/ref/Cleaner;"};
 constinit KnownField cleanerImplementation{"java/lang/ref/Cleaner", "impl", "Ljdk/internal/ref/CleanerImpl;"};
@@ -36,15 +38,18 @@ constinit KnownMethod clean{"jdk/internal/ref/PhantomCleanable", "clean", "()V"}
 constinit KnownMethod findMethodType{"java/lang/invoke/MethodType", "methodType",
                                      "(Ljava/lang/Class;)Ljava/lang/invoke/MethodType;"};
 
-// In a loader of its own, so that only what it did to the library outlasts it.
+// In a loader of its own, so that only what it did to the library outlasts it. A URLClassLoader would read the
+// security settings and open the file system.
 void runWarmUp(Thread& thread, const std::string& folder) {
   const HandleScope scope(thread);
   const Handle path(thread, newString(thread, folder));
-  const Handle url(thread, callKnown(thread, toFileUrl, {path, /*skipCanonicalization=*/false}).asObject());
-  const Handle urls(thread, newArray(thread, arrayClassOf(thread, urlClass.get()), 1));
-  storeReference(asArray(urls.get())->elements<Ref>().front(), url.get());
-  const Handle loader = construct(thread, newUrlLoader, {urls, nullptr});
+  const Handle classPath = construct(thread, newClassPath, {path, /*skipCanonicalization=*/false});
+  const Handle parent(thread, callKnown(thread, platformLoader, {}).asObject());
+  const Handle loader = construct(thread, newBuiltinLoader, {nullptr, parent, classPath});
   initializeClass(thread, loadClass(thread, loaderOf(loader.get()), "WarmUp"));
+  if (Loader::boot().findClass("jdk/internal/loader/NativeLibraries$NativeLibraryImpl") != nullptr) {
+    throwNew(thread, "java/lang/InternalError", "a snapshot cannot hold a native library");
+  }
 }
 
 void runCleaners(Thread& thread) {
@@ -136,7 +141,9 @@ void dump(Thread& thread) {
     runWarmUp(thread, trainingFolder);
     disposeOfGarbage(thread);
     forgetProcess(thread);
-    prebuildListedClasses(trainingFolder + "/startup.list");
+    // The kernel maps the neighbours of each page that is read, so the compiler's classes are kept out of the way.
+    prebuildListedClasses(trainingFolder + "/library.list");
+    prebuildListedClasses(trainingFolder + "/compiler.list");
     collectFully(thread);
   });
   if (thread.hasPendingException()) {

@@ -22,6 +22,7 @@ constexpr const char* kSystem = "java/lang/System";
 constexpr const char* kVm = "jdk/internal/misc/VM";
 constexpr const char* kLocale = "java/util/Locale";
 constexpr const char* kClassLoaders = "jdk/internal/loader/ClassLoaders";
+constexpr const char* kBootLoader = "jdk/internal/loader/BootLoader";
 constexpr const char* kModuleBootstrap = "jdk/internal/module/ModuleBootstrap";
 constexpr const char* kThreadGroup = "java/lang/ThreadGroup";
 constexpr const char* kPrintStreamType = "Ljava/io/PrintStream;";
@@ -41,7 +42,6 @@ constexpr auto kForgottenClasses = std::to_array<std::string_view>({
 
 // These keep their static fields, and their initialisers are written to build on them.
 constexpr auto kRefreshedClasses = std::to_array<std::string_view>({
-    kClassLoaders,                             // the class path
     "java/util/ImmutableCollections",          // the seed of the iteration order
     "java/util/concurrent/ConcurrentHashMap",  // the number of processors
 });
@@ -55,6 +55,7 @@ constinit std::array forgottenStatics{
     KnownField{kVm, "savedProps", "Ljava/util/Map;"},
     KnownField{"java/lang/ClassLoader", "scl", "Ljava/lang/ClassLoader;"},
     KnownField{"java/nio/charset/Charset", "defaultCharset", "Ljava/nio/charset/Charset;"},
+    KnownField{kBootLoader, "JAVA_HOME", "Ljava/lang/String;"},
     KnownField{kLocale, "defaultLocale", kLocaleType},
     KnownField{kLocale, "defaultDisplayLocale", kLocaleType},
     KnownField{kLocale, "defaultFormatLocale", kLocaleType},
@@ -93,8 +94,10 @@ constexpr auto kPropertyFamiliesReadAgain = std::to_array<std::string_view>({
 });
 
 constinit KnownField initLevel{kVm, "initLevel", "I"};
+constinit KnownField reflectionIsConfigured{"jdk/internal/reflect/ReflectionFactory", "initted", "Z"};
 constinit KnownField bootLayer{kSystem, "bootLayer", "Ljava/lang/ModuleLayer;"};
 constinit KnownField defaultLocale{kLocale, "defaultLocale", kLocaleType};
+constinit KnownField bootLoaderHome{kBootLoader, "JAVA_HOME", "Ljava/lang/String;"};
 constinit KnownField threadGroup{"java/lang/Thread", "group", "Ljava/lang/ThreadGroup;"};
 
 constinit KnownMethod setInitLevel{kVm, "initLevel", "(I)V"};
@@ -105,6 +108,8 @@ constinit KnownMethod localeFromProperties{kLocale, "initDefault", "()Ljava/util
 constinit KnownMethod applicationLoader{kClassLoaders, "appClassLoader", "()Ljava/lang/ClassLoader;"};
 constinit KnownMethod setClassPath{"jdk/internal/loader/BuiltinClassLoader", "setClassPath",
                                    "(Ljdk/internal/loader/URLClassPath;)V"};
+constinit KnownMethod newClassPath{"jdk/internal/loader/URLClassPath", "<init>", "(Ljava/lang/String;Z)V"};
+constinit KnownMethod getProperty{kSystem, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;"};
 constinit KnownMethod consumeAddedModules{kModuleBootstrap, "addModules", "()Ljava/util/Set;"};
 constinit KnownMethod addReads{kModuleBootstrap, "addExtraReads", "(Ljava/lang/ModuleLayer;)V"};
 constinit KnownMethod addExportsAndOpens{kModuleBootstrap, "addExtraExportsAndOpens", "(Ljava/lang/ModuleLayer;)Z"};
@@ -134,6 +139,21 @@ void takeMainThreadFromGroup(Thread& thread) {
   callKnown(thread, countUnstarted, {group});
 }
 
+void setApplicationClassPath(Thread& thread, Handle classPath) {
+  callKnown(thread, setClassPath, {Handle(thread, callKnown(thread, applicationLoader, {}).asObject()), classPath});
+}
+
+Handle propertyValue(Thread& thread, std::string_view key) {
+  return {thread, callKnown(thread, getProperty, {Handle(thread, newString(thread, key))}).asObject()};
+}
+
+// An empty class path means the working directory, unless the program is a module.
+Handle classPathFromProperties(Thread& thread) {
+  const Handle path = propertyValue(thread, "java.class.path");
+  const bool isAbsent = toModifiedUtf8(path.get()).empty() && !propertyValue(thread, "jdk.module.main").isNull();
+  return construct(thread, newClassPath, {isAbsent ? Handle() : path, /*skipCanonicalization=*/false});
+}
+
 bool hasModuleOptions() {
   return std::ranges::any_of(currentLaunch().commandLine.properties,
                              [](const SystemProperty& property) { return property.key.starts_with("jdk.module.add"); });
@@ -160,13 +180,14 @@ bool adjustModules(Thread& thread) {
 void forgetProcess(Thread& thread) {
   const HandleScope scope(thread);
   takeMainThreadFromGroup(thread);
-  callKnown(thread, setClassPath, {Handle(thread, callKnown(thread, applicationLoader, {}).asObject()), nullptr});
+  setApplicationClassPath(thread, Handle());
   initializeClass(thread, loadClass(thread, Loader::boot(), kLocale));
 
   for (const KnownField& field : forgottenStatics) {
     field.of<Ref>(staticsOf(field)) = Ref::Null;
   }
   initLevel.of<int32_t>(staticsOf(initLevel)) = 0;
+  reflectionIsConfigured.of<bool>(staticsOf(reflectionIsConfigured)) = false;
   for (const std::string_view name : kForgottenClasses) {
     uninitialize(name, /*losesFields=*/true);
   }
@@ -184,10 +205,12 @@ bool meetProcess(Thread& thread) {
   callKnown(thread, startCoreLibrary, {});
   const Object* locale = callKnown(thread, localeFromProperties, {}).asObject();
   storeReference(staticsOf(defaultLocale), defaultLocale, locale);
+  const Handle home = propertyValue(thread, "java.home");
+  storeReference(staticsOf(bootLoaderHome), bootLoaderHome, home.get());
   startPostponedThreads(thread);
   startSignalThread(thread);
 
-  callKnown(thread, applicationLoader, {});
+  setApplicationClassPath(thread, classPathFromProperties(thread));
   if (hasModuleOptions() && !adjustModules(thread)) {
     return false;
   }
