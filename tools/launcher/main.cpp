@@ -1,16 +1,22 @@
 // The `shunt` command. The JDK's libjli reads the command line, as it does for `java`, and starts the VM of the home
-// that it is in. We load the copy in ../jdk, whose only VM is Shunt.
+// at ../jre from this program. That is a link to ../jdk, whose only VM is Shunt.
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <jni.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace shunt {
 namespace {
@@ -26,13 +32,36 @@ std::string findHome() {
     fail("Shunt cannot find its own path in /proc/self/exe.");
   }
   const std::string path = executable.data();
-  std::string home = path.substr(0, path.rfind("/bin/")) + "/jdk";
+  const std::string root = path.substr(0, path.rfind("/bin/"));
+  std::string home = root + "/jre";
+  // Without one of these, libjli would go on to the JDK's own VM.
   for (const char* part : {"/lib/modules", "/lib/libjava.so"}) {
     if (access((home + part).c_str(), R_OK) != 0) {
-      fail("Shunt needs JDK 17, but " + home + part + " is missing. Install JDK 17 and run scripts/build.");
+      const bool isInstalled = access((root + "/use-jdk").c_str(), X_OK) == 0;
+      fail("Shunt needs JDK 17, but " + home + part + " is missing. Install JDK 17 and run " +
+           (isInstalled ? root + "/use-jdk with its folder." : "scripts/build."));
     }
   }
   return home;
+}
+
+// libjli would take a byte order mark for part of the first option, so it gets a copy of such a file without one.
+std::string readableArgumentFile(const std::string& path) {
+  constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
+    return path;
+  }
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  std::array<char, kUtf8Mark.size()> bytes{};
+  const std::string_view start(bytes.data(), std::max<ssize_t>(read(file, bytes.data(), bytes.size()), 0));
+  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
+    fail("The argument file " + path + " is UTF-16; save it as UTF-8.");
+  }
+  const int copy = start == kUtf8Mark ? memfd_create("arguments", MFD_CLOEXEC) : -1;
+  const bool isCopied = copy >= 0 && sendfile(copy, file, nullptr, status.st_size) >= 0;
+  close(file);
+  return isCopied ? "/proc/self/fd/" + std::to_string(copy) : path;
 }
 
 // libjli's list of strings.
@@ -54,13 +83,16 @@ class LauncherLibrary {
   ArgumentList& expand(std::span<char*> arguments) const {
     const auto add = function<void(ArgumentList*, char*)>("JLI_List_add");
     const auto expandFile = function<ArgumentList*(const char*, jboolean)>("JLI_PreprocessArg");
+    const auto mainClassIndex = function<int()>("JLI_GetAppArgIndex");
     function<void(jboolean, jboolean)>("JLI_InitArgProcessing")(/*hasJavaArguments=*/JNI_FALSE,
                                                                 /*disableFiles=*/JNI_FALSE);
     ArgumentList* list = function<ArgumentList*(size_t)>("JLI_List_new")(arguments.size() + 1);
     add(list, arguments.front());
     function<jboolean(ArgumentList*, const char*)>("JLI_AddArgsFromEnvVar")(list, "JDK_JAVA_OPTIONS");
     for (char* argument : arguments.subspan(1)) {
-      const ArgumentList* expansion = expandFile(argument, /*expandSourceOption=*/JNI_TRUE);
+      const bool isFile = argument[0] == '@' && argument[1] != '@' && mainClassIndex() < 0;
+      const std::string readable = isFile ? '@' + readableArgumentFile(argument + 1) : argument;
+      const ArgumentList* expansion = expandFile(readable.c_str(), /*expandSourceOption=*/JNI_TRUE);
       for (char* element :
            expansion != nullptr ? std::span(expansion->elements, expansion->size) : std::span(&argument, 1)) {
         add(list, element);
