@@ -44,6 +44,12 @@ foreach(component ${components})
   gtest_discover_tests(${component}_tests TEST_PREFIX ${component}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endforeach()
 
+add_executable(test_host platform/native/host.cpp)
+add_library(test_library MODULE platform/native/library.cpp)
+target_compile_definitions(platform_tests PRIVATE SHUNT_CMAKE="${CMAKE_COMMAND}"
+  SHUNT_TEST_HOST="$<TARGET_FILE:test_host>" SHUNT_TEST_LIBRARY="$<TARGET_FILE:test_library>")
+add_dependencies(platform_tests test_host test_library shunt-lab)
+
 target_link_libraries(lab_tests PRIVATE lab)
 target_compile_definitions(lab_tests PRIVATE SHUNT_EMULATOR="${CMAKE_CROSSCOMPILING_EMULATOR}")
 add_dependencies(lab_tests shunt-lab)

@@ -109,7 +109,7 @@ class CommandLineParser {
       applyOption(values, setting);
     }
     values.useSnapshot &= values.siteLog.empty();
-    values.verboseGC = isLogged(LogTopic::Collections);
+    values.verboseGC |= isLogged(LogTopic::Collections);
     values.verboseClass = isLogged(LogTopic::ClassLoading);
     if (mode_ == Mode::Interpreted) {
       values.tieredStopAtLevel = 0;
@@ -140,6 +140,10 @@ class CommandLineParser {
     }
     const std::string_view key = argument.substr(0, argument.find('='));
     setProperty(key, argument.substr(std::min(key.size() + 1, argument.size())));
+    if (key.starts_with("com.sun.management") && !std::exchange(line_.startsJmxServer, true)) {
+      line_.options.useSnapshot = false;
+      acceptModuleOption("--add-modules=jdk.management.agent");
+    }
     if (argument == "java.compiler=NONE" || argument == "java.compiler=") {
       mode_ = Mode::Interpreted;
     }
@@ -161,6 +165,8 @@ class CommandLineParser {
       tableSettings_.insert(tableSettings_.end(), {"-BytecodeVerificationLocal", "+BytecodeVerificationRemote"});
     } else if (argument == "-Xverify:none" || argument == "-noverify") {
       tableSettings_.insert(tableSettings_.end(), {"-BytecodeVerificationLocal", "-BytecodeVerificationRemote"});
+    } else if (argument == "-XX:+PrintGC") {
+      line_.options.verboseGC = true;
     } else if (argument == "-XX:+HeapDumpOnOutOfMemoryError" || argument == "-XX:-HeapDumpOnOutOfMemoryError") {
       line_.options.asksForHeapDump = argument.starts_with("-XX:+");
     } else if (argument == "--enable-preview") {

@@ -30,8 +30,7 @@ constexpr auto kSynonyms = std::to_array<Rule>({
     {"-Xrs", "-XX:+ReduceSignalUsage"},
     {"-XX:-UseCompiler", "-Xint"},
     {"-Xfuture", "-Xverify:all"},
-    {"-XX:+PrintGC", "-Xlog:gc"},
-    {"-XX:+PrintGCDetails", "-Xlog:gc"},
+    {"-XX:+PrintGCDetails", "-XX:+PrintGC"},
     {"-Xloggc:*", "-Xlog:gc:file=\"*\""},
     {"-verbose:gc", "-Xlog:gc"},
     {"-verbose:class", "-Xlog:class+load"},
@@ -40,6 +39,7 @@ constexpr auto kSynonyms = std::to_array<Rule>({
 
 constexpr auto kFractions = std::to_array<Rule>({
     {"-XX:MaxRAMFraction=*", "-XX:MaxRAMPercentage=*"},
+    {"-XX:DefaultMaxRAMFraction=*", "-XX:MaxRAMPercentage=*"},
     {"-XX:MinRAMFraction=*", "-XX:MinRAMPercentage=*"},
     {"-XX:InitialRAMFraction=*", "-XX:InitialRAMPercentage=*"},
 });
@@ -66,17 +66,18 @@ struct Group {
   Effect effect;
   std::string_view title;
   std::string_view flags;
-  std::string_view patterns;  // of the options that are not -XX: flags
+  std::string_view patterns;  // of the options that PrintFlagsFinal does not list
 };
 
 constexpr auto kGroups = std::to_array<Group>({
     {Effect::Tuning, "Ignored, since programs give the same results", kTuningFlags,
      "-Xmn* -Xminf* -Xmaxf* -Xnoclassgc -Xdebug -Xnoagent -Xoss* -Xsqnopause -Xoptimize -Xusealtsigs -Xprof "
-     "--illegal-access=*"},
+     "--illegal-access=* -XX:+CreateMinidumpOnCrash -XX:-CreateMinidumpOnCrash -XX:SuspendRetry* "
+     "-XX:+AssertOnSuspendWaitFailure"},
     {Effect::Compilation, "Ignored with a note, since they change compilation or dispatch on HotSpot", kCompilerFlags,
      ""},
     {Effect::Unsupported, "Ignored with a note, since they are not supported", kUnsupportedFlags,
-     "-Xcheck:jni -verbose:jni -verbose:module"},
+     "-Xcheck:jni -verbose:jni -verbose:module -Xinternalversion"},
 });
 
 // Shunt's options that are not rows of its table.

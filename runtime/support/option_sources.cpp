@@ -61,7 +61,7 @@ void append(std::vector<std::string>& all, std::span<const std::string> argument
 
 void appendVariable(std::vector<std::string>& all, const char* name) {
   const char* text = secure_getenv(name);
-  if (text != nullptr) {
+  if (text != nullptr && *text != '\0') {
     printText(stderr, fmt::format("Picked up {}: {}\n", name, text));
     append(all, splitOptions(text, name));
   }

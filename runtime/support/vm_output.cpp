@@ -60,6 +60,9 @@ int printFormatted(FILE* stream, const char* format, va_list arguments) {
 }
 
 void printText(FILE* stream, std::string_view text) {
+  if (text.empty()) {
+    return;
+  }
   if (hostHooks.vfprintf != nullptr && (stream == stdout || stream == stderr)) {
     printWithHook(stream, "%.*s", static_cast<int>(text.size()), text.data());
     return;

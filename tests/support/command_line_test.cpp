@@ -69,7 +69,7 @@ TEST(CommandLine, ReadsSizes) {
 
 TEST(CommandLine, RefusalsNameTheOption) {
   for (const char* argument :
-       {"-Xmx", "-Xmx12q", "-Xmx-1", "-Xmx1k", "-Xmx18014398509481985g", "-Xss1k", "-Xshare:on", "-eager", "--bogus",
+       {"-Xmx", "-Xmx12q", "-Xmx-1", "-Xmx1k", "-Xmx18014398509481985g", "-Xss1k", "-Xshare:maybe", "-eager", "--bogus",
         "--patch-module=m", "-XX:", "-XX:+Bogus", "-XX:Inline=true", "-XX:+Inline=1", "-XX:+InlineCacheSize",
         "-XX:InlineCacheSize=0", "-XX:InlineCacheSize=65", "-XX:InlineCacheSize=4x", "-XX:Dispatch=fast"}) {
     EXPECT_THAT(refusal({argument}), HasSubstr(argument));
@@ -164,6 +164,8 @@ TEST(CommandLine, ReadsLogSelections) {
   EXPECT_THAT(parse({"-Xlog:gc*=debug,class+load:file=\"a:b\":uptime", "-Xlog:gc:stderr", "-verbose:gc"}).logs,
               ElementsAre(LogRequest{LogTopic::Collections, "a:b"}, LogRequest{LogTopic::ClassLoading, "a:b"},
                           LogRequest{LogTopic::Collections, "stderr"}, LogRequest{LogTopic::Collections, "stdout"}));
+  EXPECT_THAT(parse({"-XX:+PrintGCDetails", "-Xloggc:a"}).logs, ElementsAre(LogRequest{LogTopic::Collections, "a"}));
+  EXPECT_TRUE(parse({"-XX:+PrintGC"}).options.verboseGC);
   EXPECT_FALSE(parse({"-Xlog:gc", "-Xlog:gc=off"}).options.verboseGC);
   EXPECT_FALSE(parse({"-Xlog", "-Xlog:disable", "-Xlog:all=warning:stderr"}).options.verboseClass);
   EXPECT_THAT(refusal({"-Xlog:gc=loud"}), HasSubstr("Invalid level 'loud'"));
