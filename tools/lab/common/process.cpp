@@ -161,7 +161,11 @@ class Child {
     result.status = WIFSIGNALED(status) ? kSignalStatusBase + WTERMSIG(status) : WEXITSTATUS(status);
     result.start = start_;
     result.cpuTime = toSeconds(usage.ru_utime) + toSeconds(usage.ru_stime);
-    result.peakResidentBytes = usage.ru_maxrss * kBytesPerKib;
+    rusage own{};
+    getrusage(RUSAGE_SELF, &own);
+    if (usage.ru_maxrss > own.ru_maxrss) {
+      result.peakResidentBytes = usage.ru_maxrss * kBytesPerKib;
+    }
     return result;
   }
 

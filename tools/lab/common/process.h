@@ -29,7 +29,8 @@ struct ProcessResult {
   std::chrono::steady_clock::time_point start;
   Seconds elapsed{};
   Seconds cpuTime{};
-  int64_t peakResidentBytes = 0;
+  // The kernel starts a child's peak at its parent's, so one below ours is not known.
+  std::optional<int64_t> peakResidentBytes;
 
   bool succeeded() const { return status == 0; }
 

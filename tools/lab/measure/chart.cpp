@@ -22,6 +22,7 @@ constexpr double kDodgedShare = 0.45;   // of a category's width
 constexpr double kMarkHeight = 9;       // one such lane for each style
 constexpr double kRoomForMarks = 0.17;  // of a panel's height
 constexpr double kLeastStep = 0.7;      // pixels
+constexpr int kMostGuides = 60;         // more would hide the curves
 // The time axis starts this far below the shortest first call, to show the compilations within it.
 constexpr double kLeadIn = 50;
 
@@ -131,8 +132,9 @@ class CurvePainter {
       for (const Values& curve : panel.faintCurves) {
         grid.add(fmt::format("<path d='{}' fill='none' stroke='#999' opacity='.4'/>", pathOf(frame, curve)));
       }
+      const bool hasGuides = std::ranges::count(panel.marks, false, &Mark::isFaint) <= kMostGuides;
       for (const Mark& mark : panel.marks) {
-        grid.add(withTip(shapesOf(frame, mark), mark.tip));
+        grid.add(withTip(shapesOf(frame, mark, hasGuides), mark.tip));
       }
       grid.add(
           fmt::format("<path d='{}' fill='none' stroke='#111' stroke-width='1.6'/>", pathOf(frame, panel.boldCurve)));
@@ -172,7 +174,7 @@ class CurvePainter {
     return path;
   }
 
-  std::string shapesOf(const Frame& frame, const Mark& mark) const {
+  std::string shapesOf(const Frame& frame, const Mark& mark, bool hasGuide) const {
     const double x = frame.x(times_.fractionOf(mark.time));
     const double bottom = frame.y(0) - 2 - (mark.style * (kMarkHeight + 1));
     const std::string stroke = strokeOf(chart_.markStyles[mark.style]);
@@ -180,7 +182,7 @@ class CurvePainter {
       return svgLine(x, bottom, x, bottom - (kMarkHeight / 2), stroke + " opacity='.35'");
     }
     return svgLine(x, bottom, x, bottom - kMarkHeight, stroke + " stroke-width='2.5' class='tier-change'") +
-           svgLine(x, bottom, x, frame.top, stroke + " opacity='.18'");
+           (hasGuide ? svgLine(x, bottom, x, frame.top, stroke + " opacity='.18'") : "");
   }
 
   const CurveChart& chart_;

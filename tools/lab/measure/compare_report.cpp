@@ -32,7 +32,7 @@ class CompareReporter {
   explicit CompareReporter(const Results& results) : results_(results) {}
 
   Report report() const {
-    Report report{.title = "shunt-lab compare", .notes = notesOn(results_, timedMeasures)};
+    Report report = startReport(results_, timedMeasures);
     if (!has(kWhole)) {
       return report;
     }

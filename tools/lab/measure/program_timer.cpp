@@ -123,7 +123,9 @@ ProcessResult ProgramTimer::runWhole(const Subject& subject, Sample& sample) con
   }
   sample.values[measures::kWhole] = toMillis(result.elapsed);
   sample.values[measures::kCpu] = toMillis(result.cpuTime);
-  sample.values[measures::kPeakMemory] = static_cast<double>(result.peakResidentBytes) / kBytesPerMib;
+  if (result.peakResidentBytes) {
+    sample.values[measures::kPeakMemory] = static_cast<double>(*result.peakResidentBytes) / kBytesPerMib;
+  }
   if (times) {
     sample.values[measures::kCompiler] = times->compilerMillis;
     sample.values[measures::kCollector] = times->collectorMillis;
@@ -154,8 +156,8 @@ std::optional<ProgramTimer::Repetition> ProgramTimer::repeat(Subject& subject, c
   if (!report) {
     const bool calledExit = result.ending == Ending::Exited && result.status == settings_.expectedStatus;
     const std::string cause = result.ending == Ending::TimedOut ? result.describeEnding() : describeFailure(result);
-    subject.warn(calledExit ? "No warm-up or steady state: the program calls System.exit, so main cannot be repeated."
-                            : "No warm-up or steady state: when main was repeated, the program " + cause);
+    subject.warn(calledExit ? "Warm-up figures are missing: the program calls System.exit, so main cannot be repeated."
+                            : "Warm-up figures are missing: when main was repeated, the program " + cause);
     unrepeatable_.insert(&subject);
     return std::nullopt;
   }

@@ -16,10 +16,7 @@ namespace {
 constexpr int kSignificantDigits = 3;
 constexpr double kPercent = 100;
 constexpr size_t kMostTitlesInNote = 6;
-
-constexpr const char* kKey =
-    "Figures are medians over processes, with [95% confidence intervals]. A speed-up above 1 is faster; "
-    "\"vs HotSpot\" is over the fastest HotSpot in the same tier.";
+constexpr double kNotableLoad = 0.15;
 
 std::string listOf(const Values& values) {
   Words words(values.size());
@@ -46,7 +43,7 @@ class GroupedNotes {
   Words toWords() const {
     Words notes;
     for (size_t i = 0; i < texts_.size(); i++) {
-      notes.push_back(fmt::format("{}\n    This is {}.", texts_[i], describe(titles_[i])));
+      notes.push_back(fmt::format("{}\n    {}", texts_[i], describe(titles_[i])));
     }
     return notes;
   }
@@ -54,13 +51,13 @@ class GroupedNotes {
  private:
   std::string describe(Words titles) const {
     if (titles.size() == subjectCount_ && subjectCount_ > 1) {
-      return "on every VM and tier";
+      return "On every VM and tier";
     }
     if (titles.size() > kMostTitlesInNote) {
-      titles[kMostTitlesInNote - 1] = fmt::format("and {} more", titles.size() - kMostTitlesInNote + 1);
+      titles[kMostTitlesInNote - 1] = fmt::format("{} more", titles.size() - kMostTitlesInNote + 1);
       titles.resize(kMostTitlesInNote);
     }
-    return fmt::format("on {}", fmt::join(titles, "; "));
+    return fmt::format("On {}", fmt::join(titles, "\n    On "));
   }
 
   size_t subjectCount_;
@@ -68,8 +65,7 @@ class GroupedNotes {
   std::vector<Words> titles_;
 };
 
-// Empty if every interval has the wanted confidence.
-std::string confidenceNote(const Results& results) {
+std::string describeIntervals(const Results& results) {
   size_t fewest = results.rounds;
   for (const Subject& subject : results.subjects) {
     fewest = subject.samples.empty() ? fewest : std::min(fewest, subject.samples.size());
@@ -78,10 +74,57 @@ std::string confidenceNote(const Results& results) {
     return "One run gives no interval, and six are needed for 95% confidence.";
   }
   const double confidence = medianConfidence(fewest);
-  return confidence >= kWantedConfidence
-             ? ""
-             : fmt::format("With {} runs an interval has only {:.0f}% confidence. Six are needed for 95%.", fewest,
-                           std::floor(confidence * kPercent));
+  if (confidence < kWantedConfidence) {
+    return fmt::format("With {} runs an [interval] has only {:.0f}% confidence, and six are needed for 95%.", fewest,
+                       std::floor(confidence * kPercent));
+  }
+  return "An [interval] has 95% confidence.";
+}
+
+std::string keyOf(const Results& results) {
+  return "Figures are medians over processes. " + describeIntervals(results) +
+         "\nA speed-up above 1 is faster, and \"vs HotSpot\" is over the fastest HotSpot in the same tier.\n";
+}
+
+std::string listItems(const Words& texts) {
+  std::string items;
+  for (const std::string& text : texts) {
+    items += fmt::format("<li>{}</li>\n", escapeHtml(text));
+  }
+  return items;
+}
+
+std::string describeLoad(const Results& results) {
+  return fmt::format("Busy machine: other work took {:.0f}% of the processors' time, which distorts all figures.",
+                     results.otherLoad * kPercent);
+}
+
+Words notesOn(const Results& results) {
+  const char* remedy = results.experiment == "sweep" ? "--warm-up-ms" : "--calls or --seconds";
+  GroupedNotes grouped(results);
+  for (const Subject& subject : results.subjects) {
+    if (!subject.failure.empty()) {
+      grouped.add(subject, "FAILED: the program " + subject.failure);
+    }
+    for (const std::string& warning : subject.warnings) {
+      grouped.add(subject, warning);
+    }
+    if (isUnsettled(subject)) {
+      grouped.add(subject,
+                  fmt::format("Not steady: the time still moved by over a tenth at the end. Raise {}.", remedy));
+    }
+  }
+  Words notes = grouped.toWords();
+  if (!results.disagreement.empty()) {
+    notes.push_back(results.disagreement);
+  }
+  if (results.otherLoad > kNotableLoad) {
+    notes.push_back(describeLoad(results));
+  }
+  if (results.wasInterrupted) {
+    notes.emplace_back("Interrupted: these are the samples that were finished.");
+  }
+  return notes;
 }
 
 std::string withInterval(const Estimate& estimate, std::string_view unit, bool hasInterval) {
@@ -108,8 +151,12 @@ std::string Report::toText(const Results& results) const {
   for (const Section& section : sections) {
     text += fmt::format("\n{}\n{}", printable(section.heading), section.table.toText());
   }
-  text += sections.empty() ? "\n" : fmt::format("\n{}\n", replaceAll(kKey, ". ", ".\n"));
+  text += sections.empty() ? "" : '\n' + keyOf(results);
+  for (const std::string& peak : peaks) {
+    text += printable(peak) + '\n';
+  }
   for (const std::string& note : notes) {
+    text += '\n';
     for (const std::string_view line : splitLines(note)) {
       text += printable(line) + '\n';
     }
@@ -123,19 +170,16 @@ std::string Report::toHtml(const Results& results) const {
     body += fmt::format("<h2>{}</h2>\n<p>{}</p>\n{}", escapeHtml(figure.heading), escapeHtml(figure.explanation),
                         figure.svg);
   }
-  body += fmt::format("<h2>Figures</h2>\n<p>{}</p>\n", escapeHtml(kKey));
+  body += fmt::format("<h2>Figures</h2>\n<p>{}</p>\n", escapeHtml(keyOf(results)));
   for (const Section& section : sections) {
     body += fmt::format("<h3>{}</h3>\n{}", escapeHtml(section.heading), section.table.toHtml());
-  }
-  std::string noteItems;
-  for (const std::string& note : notes) {
-    noteItems += fmt::format("<li>{}</li>\n", escapeHtml(note));
   }
   return fillTemplate(asset("measure/page.html"), {{"title", escapeHtml(title)},
                                                    {"style", asset("measure/page.css")},
                                                    {"facts", factsTable(results).toHtml()},
                                                    {"body", body},
-                                                   {"notes", noteItems}});
+                                                   {"peaks", listItems(peaks)},
+                                                   {"notes", listItems(notes)}});
 }
 
 std::string formatNumber(double value) {
@@ -204,35 +248,23 @@ Words captionOf(const Results& results) {
       caption.push_back(fmt::format("{}: {}", fact.name, fact.value));
     }
   }
+  if (results.otherLoad > kNotableLoad) {
+    caption.push_back(describeLoad(results));
+  }
   return caption;
 }
 
-Words notesOn(const Results& results, const std::vector<NamedMeasure>& measures) {
-  GroupedNotes grouped(results);
-  Words peaks;
+Report startReport(const Results& results, const std::vector<NamedMeasure>& measures) {
+  Report report{.title = "shunt-lab " + results.experiment, .notes = notesOn(results)};
   for (const Subject& subject : results.subjects) {
-    if (!subject.failure.empty()) {
-      grouped.add(subject, "FAILED: the program " + subject.failure);
-    }
-    for (const std::string& warning : subject.warnings) {
-      grouped.add(subject, warning);
-    }
-    if (isUnsettled(subject)) {
-      grouped.add(subject, "Not steady: in most processes the time still moved by over a tenth at the end.");
-    }
     for (const auto& [measure, name] : measures) {
-      if (const std::optional<Peaks> found = findTwoPeaks(subject.valuesOf(measure))) {
-        peaks.push_back(fmt::format("* Two peaks in {} on {}: {} | {}", name, subject.title(), listOf(found->lower),
-                                    listOf(found->upper)));
+      if (const std::optional<Peaks> peaks = findTwoPeaks(subject.valuesOf(measure))) {
+        report.peaks.push_back(fmt::format("* Two peaks in {} on {}: {} | {}", name, subject.title(),
+                                           listOf(peaks->lower), listOf(peaks->upper)));
       }
     }
   }
-  Words notes = peaks + grouped.toWords();
-  notes.push_back(results.disagreement);
-  notes.push_back(confidenceNote(results));
-  notes.emplace_back(results.wasInterrupted ? "Interrupted: these are the samples that were finished." : "");
-  std::erase(notes, "");
-  return notes;
+  return report;
 }
 
 }  // namespace shunt::lab::measure

@@ -25,6 +25,7 @@ struct Report {
   std::string title;
   std::vector<Figure> figures{};  // the first is the main one
   std::vector<Section> sections{};
+  Words peaks{};  // the processes behind each * in the tables
   Words notes{};
 
   std::string toText(const Results& results) const;
@@ -62,7 +63,7 @@ struct NamedMeasure {
   const char* name;
 };
 
-// Failures, warnings, two peaks in one of the measures, and times that had not settled.
-Words notesOn(const Results& results, const std::vector<NamedMeasure>& measures);
+// With the two peaks in each of the measures, and the notes: failures, warnings, and times that had not settled.
+Report startReport(const Results& results, const std::vector<NamedMeasure>& measures);
 
 }  // namespace shunt::lab::measure

@@ -16,7 +16,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, start, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, calls, changes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Subject, labels, isHotSpot, command, samples, failure, warnings, trace)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fact, name, value)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results, experiment, seed, rounds, facts, subjects, wasInterrupted, disagreement)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results, experiment, seed, rounds, facts, subjects, otherLoad, wasInterrupted,
+                                   disagreement)
 
 namespace {
 
@@ -80,9 +81,10 @@ bool Subject::isPlainIn(const std::string& label) const {
 
 std::string Subject::title() const {
   std::string text = labels.at("vm") + ", " + labels.at("tier");
-  for (const auto& [name, value] : labels) {
-    if (name != "vm" && name != "tier" && name != "policy" && name != "cache_size" && !isPlainIn(name)) {
-      text += fmt::format(", {} {}", name, value);
+  if (labels.contains("instruction")) {
+    text += fmt::format(", {}, {}", labels.at("instruction"), labels.at("order"));
+    for (const char* label : {"classes", "position", "pollution"}) {
+      text += isPlainIn(label) ? "" : fmt::format(", {} {}", label, labels.at(label));
     }
   }
   return text;

@@ -87,6 +87,7 @@ struct Results {
   int rounds = 0;
   std::vector<Fact> facts;  // the machine, the VMs and the settings
   std::vector<Subject> subjects{};
+  double otherLoad = 0;  // the share of all processors' time that went to other work during the rounds
   bool wasInterrupted = false;
   std::string disagreement{};  // empty if all outputs were the same
 };

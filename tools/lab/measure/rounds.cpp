@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>
+#include <sys/times.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 #include <numeric>
 #include <random>
 
@@ -51,6 +53,32 @@ class Progress {
   size_t done_ = 0;
 };
 
+// In clock ticks, since the machine or this process started.
+struct CpuTimes {
+  double all = 0;
+  double busy = 0;
+  double ours = 0;
+
+  static CpuTimes now() {
+    double user = 0;
+    double nice = 0;
+    double system = 0;
+    double idle = 0;
+    double waiting = 0;
+    std::string label;
+    std::ifstream("/proc/stat") >> label >> user >> nice >> system >> idle >> waiting;
+    tms own{};
+    times(&own);
+    return {.all = user + nice + system + idle + waiting,
+            .busy = user + nice + system,
+            .ours = static_cast<double>(own.tms_utime + own.tms_stime + own.tms_cutime + own.tms_cstime)};
+  }
+
+  double otherShareSince(const CpuTimes& start) const {
+    return std::max(0.0, (busy - start.busy) - (ours - start.ours)) / std::max(1.0, all - start.all);
+  }
+};
+
 void measureOnce(Subject& subject, int round, const std::function<Sample()>& measure) {
   try {
     subject.samples.push_back(measure());
@@ -66,6 +94,7 @@ void runRounds(Results& results, const std::function<Sample(size_t)>& measure) {
   std::vector<size_t> order(results.subjects.size());
   std::iota(order.begin(), order.end(), 0);
   std::mt19937_64 random(results.seed);
+  const CpuTimes start = CpuTimes::now();
   Progress progress(order.size() * results.rounds);
   try {
     for (int round = 1; round <= results.rounds; round++) {
@@ -83,6 +112,7 @@ void runRounds(Results& results, const std::function<Sample(size_t)>& measure) {
   } catch (const Interrupted&) {
     results.wasInterrupted = true;
   }
+  results.otherLoad = CpuTimes::now().otherShareSince(start);
 }
 
 std::string describeFailure(const ProcessResult& result) {

@@ -51,7 +51,7 @@ class SweepReporter {
   }
 
   Report report() const {
-    Report report{.title = "shunt-lab sweep", .notes = notesOn(results_, {{kNanosPerCall, "ns per call"}})};
+    Report report = startReport(results_, {{kNanosPerCall, "ns per call"}});
     if (std::ranges::all_of(results_.subjects, [](const Subject& subject) { return subject.samples.empty(); })) {
       return report;
     }

@@ -90,10 +90,7 @@ std::string describeCpu() {
 std::string describeSystem() {
   utsname system{};
   uname(&system);
-  double load = 0;
-  getloadavg(&load, 1);
-  return fmt::format("{} {} on {}, load average {:.1f} at the start", system.sysname, system.release, system.machine,
-                     load);
+  return fmt::format("{} {} on {}", system.sysname, system.release, system.machine);
 }
 
 }  // namespace
