@@ -5,6 +5,7 @@
 #include "jit/log/compilation_log.h"
 #include "runtime/bytecode/translator.h"
 #include "runtime/dispatch/selection.h"
+#include "runtime/dispatch/subtype.h"
 #include "runtime/linker/handle_linkers.h"
 #include "runtime/support/statistics.h"
 
@@ -107,7 +108,9 @@ Node* Parser::callSelected(CallSite& site, Values arguments) {
   if (!options.useGuardedInlining) {
     return callUnguarded(site, arguments);
   }
-  if (Method* target = receiver->exactClass == nullptr ? nullptr : site.lookUp(*receiver->exactClass)) {
+  // Behind a cast that is going to fail, the known class may lack the method.
+  Class* known = receiver->exactClass;
+  if (Method* target = known != nullptr && isSubtype(*known, *site.resolved->holder) ? site.lookUp(*known) : nullptr) {
     return callExactly(*target, arguments);
   }
   return isOptimizing() ? callOptimized(site, arguments) : callGuarded(site, arguments);
