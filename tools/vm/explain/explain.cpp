@@ -1,0 +1,95 @@
+#include "tools/vm/explain/explain.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <stdexcept>
+
+#include "runtime/heap/collection.h"
+#include "runtime/linker/calls.h"
+#include "runtime/linker/objects.h"
+#include "runtime/linker/throwing.h"
+#include "runtime/threads/safepoint.h"
+#include "tools/vm/explain/class_report.h"
+#include "tools/vm/explain/class_search.h"
+#include "tools/vm/explain/line_watcher.h"
+
+namespace shunt {
+namespace explain {
+namespace {
+
+constinit KnownMethod getProperty{"java/lang/System", "getProperty", "(Ljava/lang/String;)Ljava/lang/String;"};
+
+// Never destroyed, since other threads run on while the process exits.
+LineWatcher* watcher = nullptr;
+
+// The launcher sets this property to the main class and its arguments.
+bool hasProgram(Thread& thread) {
+  return catchJava(thread, [&] {
+    const Handle key(thread, newString(thread, "sun.java.command"));
+    return callKnown(thread, getProperty, {key}).asObject() != nullptr;
+  });
+}
+
+void printClasses(std::string_view advice) {
+  for (Class* klass : findLoadedClasses(options.explainClass, advice)) {
+    print(describeClass(*klass, options.explainCode));
+  }
+}
+
+// What could not be explained makes the process fail, whatever the program's own status.
+void explainOrFail(FunctionRef<void()> action) {
+  try {
+    action();
+  } catch (const std::runtime_error& error) {
+    std::fprintf(stderr, "explain: %s\n", error.what());
+    std::_Exit(EXIT_FAILURE);
+  }
+}
+
+void explainAtExit() {
+  const Thread* thread = Thread::current();
+  const bool isInJava = thread != nullptr && thread->state == ThreadState::InJava;
+  const std::unique_lock<std::mutex> objectsStay = isInJava ? std::unique_lock<std::mutex>() : holdOffSafepoints();
+  explainOrFail([] {
+    if (watcher != nullptr) {
+      watcher->atExit();
+    }
+    if (!options.explainClass.empty()) {
+      printClasses("--no-run loads a class that the program does not use, by its full name.");
+    }
+  });
+}
+
+}  // namespace
+}  // namespace explain
+
+void applyExplainOptions(Options& values) {
+  if (!values.explainFile.empty()) {
+    values.tieredStopAtLevel = 0;
+  }
+  if (!values.explainFile.empty() || !values.explainClass.empty()) {
+    values.classUnloading = false;
+  }
+}
+
+void startExplaining(Thread& thread) {
+  using namespace explain;
+  if (options.explainClass.empty() && options.explainFile.empty()) {
+    return;
+  }
+  if (!options.explainFile.empty()) {
+    explainOrFail([] { watcher = new LineWatcher(); });
+    bytecodeObserver = watcher;
+    collectionObserver = [](bool wasFull) { watcher->afterCollection(wasFull); };
+  } else if (!hasProgram(thread)) {
+    explainOrFail([&] {
+      loadNamedClass(thread, options.explainClass);
+      printClasses("Give its full name, as in p.Outer.Inner, and its class path: -- -cp FOLDER.");
+    });
+    std::_Exit(EXIT_SUCCESS);
+  }
+  std::atexit(explainAtExit);
+}
+
+}  // namespace shunt
