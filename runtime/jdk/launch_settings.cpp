@@ -62,6 +62,10 @@ std::vector<SystemProperty> systemProperties() {
       {"java.vm.specification.version", "17"},
       {"jdk.debug", "release"},
   };
+  // Without this property there is no CompilationMXBean.
+  if (options.tieredStopAtLevel != 0) {
+    properties.push_back({"sun.management.compiler", "Shunt Tiered Compilers"});
+  }
   std::ranges::copy(launch.commandLine.properties, std::back_inserter(properties));
   return properties;
 }

@@ -1,6 +1,7 @@
 #include "runtime/jdk/thread_locks.h"
 
 #include <algorithm>
+#include <functional>
 #include <span>
 #include <unordered_set>
 
@@ -22,6 +23,10 @@ constinit KnownField synchronizerOwner{kSynchronizer, "exclusiveOwnerThread", "L
 constinit KnownField parkBlocker{"java/lang/Thread", "parkBlocker", "Ljava/lang/Object;"};
 
 using ObjectSet = std::unordered_set<Object*>;
+
+std::span<const Ref> lockStackOf(const Thread& thread) {
+  return std::span(thread.locks.entries).subspan(1, thread.locks.count);
+}
 
 // `synchronizerClass` is null while it is not loaded.
 const Thread* ownerIfSynchronizer(Object* object, const Class* synchronizerClass) {
@@ -83,9 +88,18 @@ std::vector<LockingFrame> findLockingFrames(const Thread& thread, const ObjectSe
   return frames;
 }
 
+// Puts the newest lock first. False if the lock stack cannot tell, since it has lost or repeats one of them.
+bool sortByLockStack(const Thread& thread, std::vector<Object*>& objects) {
+  const std::span<const Ref> stack = lockStackOf(thread);
+  const auto positionOf = [&](Object* object) { return std::ranges::find(stack, encode(object)); };
+  std::ranges::sort(objects, std::greater(), positionOf);
+  return std::ranges::all_of(objects, [&](Object* object) { return std::ranges::count(stack, encode(object)) == 1; });
+}
+
 // Places the frame's locks unless that would be a guess. A monitor that no frame accounts for yet goes before one
 // that would have been locked twice.
-bool place(const LockingFrame& frame, ObjectSet& unplaced, std::vector<ThreadLocks::HeldMonitor>& held) {
+bool place(const Thread& thread, const LockingFrame& frame, ObjectSet& unplaced,
+           std::vector<ThreadLocks::HeldMonitor>& held) {
   std::vector<Object*> objects(frame.candidates.begin(), frame.candidates.end());
   if (objects.size() > frame.depths.size()) {
     std::erase_if(objects, [&](Object* object) { return !unplaced.contains(object); });
@@ -93,7 +107,7 @@ bool place(const LockingFrame& frame, ObjectSet& unplaced, std::vector<ThreadLoc
   const bool isOneActivation = frame.depths.front() == frame.depths.back();
   if (objects.size() == 1) {
     objects.assign(frame.depths.size(), objects.front());
-  } else if (objects.size() != frame.depths.size() || !isOneActivation) {
+  } else if (objects.size() != frame.depths.size() || !(sortByLockStack(thread, objects) || isOneActivation)) {
     return false;
   }
   for (size_t i = 0; i < objects.size(); i++) {
@@ -110,7 +124,7 @@ ThreadLocks::ThreadLocks() {
   forEachThread([&](const Thread& thread) {
     threads_.push_back(&thread);
     threadsById[thread.id] = &thread;
-    for (const Ref locked : std::span(thread.locks.entries).subspan(1, thread.locks.count)) {
+    for (const Ref locked : lockStackOf(thread)) {
       noteOwner(thread, decode(locked));
     }
   });
@@ -158,7 +172,7 @@ std::vector<ThreadLocks::HeldMonitor> ThreadLocks::monitorsOf(const Thread& thre
 
   std::vector<HeldMonitor> held;
   std::vector<LockingFrame> frames = findLockingFrames(thread, unplaced, notOwned != nullptr && !isInWait);
-  while (std::erase_if(frames, [&](const LockingFrame& frame) { return place(frame, unplaced, held); }) != 0) {
+  while (std::erase_if(frames, [&](const LockingFrame& frame) { return place(thread, frame, unplaced, held); }) != 0) {
   }
   std::ranges::sort(held, {}, &HeldMonitor::depth);
   for (Object* object : unplaced) {

@@ -1,5 +1,4 @@
 
-#include <array>
 #include <string>
 
 #include "runtime/jdk/entry.h"
@@ -16,10 +15,6 @@ intptr_t refuse(const char* name) {
   return 0;
 }
 
-intptr_t refuseManagement() {
-  return refuse("JVM_GetManagement");
-}
-
 }  // namespace
 
 Slot unsupportedBuiltin(Thread& thread, const Slot* /*arguments*/) {
@@ -31,21 +26,8 @@ Slot unsupportedBuiltin(Thread& thread, const Slot* /*arguments*/) {
   throwUnsupported(thread, name);
 }
 
-// libmanagement would blame a null result on its version. It gets a table of functions that name the cause instead.
-SHUNT_EXPORT const void* JVM_GetManagement(jint /*version*/) {
-  static constexpr auto kFunctions = [] {
-    constexpr size_t kMoreThanItCalls = 64;
-    std::array<intptr_t (*)(), kMoreThanItCalls> functions{};
-    functions.fill(refuseManagement);
-    return functions;
-  }();
-  return kFunctions.data();
-}
-
 // clang-format off
 #define SHUNT_UNSUPPORTED_FUNCTIONS(X) \
-  /* Agents. */ \
-  X(InitAgentProperties) \
   /* Archives for class data sharing. */ \
   X(DefineArchivedModules) X(DumpClassListToFile) X(DumpDynamicArchive) X(LogLambdaFormInvoker) \
   X(LookupLambdaProxyClassFromArchive) X(RegisterLambdaProxyClassForArchiving) \

@@ -12,7 +12,7 @@
 namespace shunt {
 namespace {
 
-constexpr size_t kMaxKnownArguments = 12;
+constexpr size_t kMaxKnownArguments = 16;
 
 Method& prepare(Thread& thread, const KnownMethod& known) {
   if (known.found.get() == nullptr) {

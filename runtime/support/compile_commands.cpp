@@ -12,6 +12,7 @@
 
 #include "runtime/support/input_file.h"
 #include "runtime/support/options.h"
+#include "runtime/support/text.h"
 #include "runtime/support/vm_output.h"
 
 namespace shunt {
@@ -20,7 +21,6 @@ namespace {
 constexpr size_t kNone = std::string_view::npos;
 constexpr std::string_view kBlanks = " \t\r";
 constexpr std::string_view kSeparators = ", \t\r";
-constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 
 // In the order of CompileAction.
 constexpr auto kActionNames =
@@ -34,7 +34,7 @@ std::string_view trimmed(std::string_view text, std::string_view characters) {
 }
 
 // Cuts the text at the first of the delimiters, and returns what came before it.
-std::string_view takeUntil(std::string_view& text, std::string_view delimiters) {
+std::string_view takeUntilAny(std::string_view& text, std::string_view delimiters) {
   const std::string_view taken = text.substr(0, text.find_first_of(delimiters));
   text.remove_prefix(std::min(taken.size() + 1, text.size()));
   return taken;
@@ -42,7 +42,7 @@ std::string_view takeUntil(std::string_view& text, std::string_view delimiters) 
 
 std::string_view takeWord(std::string_view& text) {
   text = trimmed(text, kSeparators);
-  return takeUntil(text, kSeparators);
+  return takeUntilAny(text, kSeparators);
 }
 
 std::string_view lastWord(std::string_view text) {
@@ -101,8 +101,8 @@ MethodPattern::MethodPattern(std::string_view text) {
 
   // Where there are several ways to part the class from the method, the first of these wins.
   size_t end = names.find("::");
-  end = end != kNone ? end : names.find_first_of(kSeparators);
   end = end != kNone ? end : names.rfind('.');
+  end = end != kNone ? end : names.find_first_of(kSeparators);
   if (end != kNone) {
     holder_ = withSlashes(trimmed(names.substr(0, end), kBlanks));
     name_ = trimmed(names.substr(end + 1), ":, \t");
@@ -130,8 +130,8 @@ std::string MethodPattern::toString() const {
 
 void CompileCommands::read(std::string_view text, std::string_view origin) {
   while (!text.empty()) {
-    std::string_view rest = takeUntil(text, "\r\n");
-    const std::string_view line = trimmed(takeUntil(rest, "#"), kBlanks);
+    std::string_view rest = takeUntilAny(text, "\r\n");
+    const std::string_view line = trimmed(takeUntil(rest, '#'), kBlanks);
     try {
       readLine(line);
     } catch (const CompileCommandError& error) {
@@ -142,14 +142,7 @@ void CompileCommands::read(std::string_view text, std::string_view origin) {
 
 void CompileCommands::readFile(const std::string& path) {
   try {
-    const InputFile file(path);
-    const std::vector<uint8_t> bytes = file.read(0, file.size());
-    std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    if (text.find('\0') != kNone) {
-      file.fail("it is UTF-16 or binary; save it as UTF-8");
-    }
-    text.remove_prefix(text.starts_with(kUtf8Mark) ? kUtf8Mark.size() : 0);
-    read(text, path);
+    read(readTextFile(path), path);
   } catch (const FileError& error) {
     messages_.warnings += fmt::format("Warning: ignoring -XX:CompileCommandFile: {}\n", error.what());
   }

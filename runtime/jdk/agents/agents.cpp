@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <array>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -14,6 +14,7 @@
 #include "runtime/linker/objects.h"
 #include "runtime/linker/throwables.h"
 #include "runtime/linker/throwing.h"
+#include "runtime/support/text.h"
 
 namespace shunt {
 namespace {
@@ -46,6 +47,7 @@ constinit KnownMethod newClassPath{"jdk/internal/loader/URLClassPath", "<init>",
 constinit KnownMethod callPremain{kInstrumentation, "loadClassAndCallPremain", kTakesTwoStrings};
 constinit KnownMethod callAgentmain{kInstrumentation, "loadClassAndCallAgentmain", kTakesTwoStrings};
 constinit KnownMethod printStackTrace{"java/lang/Throwable", "printStackTrace", "()V"};
+constinit KnownField invocationTarget{"java/lang/reflect/InvocationTargetException", "target", "Ljava/lang/Throwable;"};
 
 Handle call(Thread& thread, const KnownMethod& method, Arguments arguments) {
   return {thread, callKnown(thread, method, arguments).asObject()};
@@ -89,13 +91,9 @@ class AgentManifest {
     const Handle value = find("Boot-Class-Path");
     const std::string list = value.isNull() ? "" : toUtf8(thread_, value);
     const std::string jar = toUtf8(thread_, call(thread_, getCanonicalPath, {construct(thread_, newFile, {jarPath_})}));
-    for (std::string_view rest = list; !rest.empty();) {
-      const std::string_view uri = rest.substr(0, rest.find(' '));
-      rest.remove_prefix(std::min(uri.size() + 1, rest.size()));
-      if (!uri.empty()) {
-        const std::string path = toUtf8(thread_, call(thread_, decodeEscapes, {stringOf(thread_, uri)}));
-        addBootEntry(stringOf(thread_, path.starts_with('/') ? path : jar.substr(0, jar.rfind('/') + 1) + path));
-      }
+    for (const std::string_view uri : splitWords(list)) {
+      const std::string path = toUtf8(thread_, call(thread_, decodeEscapes, {stringOf(thread_, uri)}));
+      addBootEntry(stringOf(thread_, path.starts_with('/') ? path : jar.substr(0, jar.rfind('/') + 1) + path));
     }
   }
 
@@ -127,13 +125,14 @@ void forAgent(Thread& thread, const AgentOption& agent, Step step) {
   try {
     step();
   } catch (const JavaThrow&) {
-    const Handle exception(thread, takeException(thread));
-    const std::string cause = describeThrowable(exception.get());
+    Handle exception(thread, takeException(thread));
     // The agent's own code has thrown, so its author will want to see where.
-    if (exception->klass().isBootClass("java/lang/reflect/InvocationTargetException")) {
+    if (exception->klass().isBootClass(invocationTarget.className)) {
+      exception = Handle(thread, invocationTarget.objectOf(exception.get()));
       catchJava(thread, [&] { callKnown(thread, printStackTrace, {exception}); });
     }
-    throw std::runtime_error(fmt::format("The agent {} could not start: {}", agent.jar, cause));
+    throw std::runtime_error(
+        fmt::format("The agent {} could not start: {}", agent.jar, describeThrowable(exception.get())));
   }
 }
 

@@ -15,9 +15,10 @@ constexpr int32_t kCollectorThreads = 1;
 constinit KnownClass usageClass{"java/lang/management/MemoryUsage"};
 constinit KnownMethod getInfoBuilder{"com/sun/management/internal/GarbageCollectorExtImpl", "getGcInfoBuilder",
                                      "()Lcom/sun/management/internal/GcInfoBuilder;"};
-constinit KnownMethod infoConstructor{"com/sun/management/GcInfo", "<init>",
-                                      "(JJJ[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;"
-                                      "[Ljava/lang/Object;Lcom/sun/management/internal/GcInfoBuilder;)V"};
+constinit KnownMethod infoConstructor{
+    "com/sun/management/GcInfo", "<init>",
+    "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;"
+    "[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V"};
 
 void fillUsages(Thread& thread, Handle array, const PoolUsages& usages) {
   for (size_t i = 0; i < kPools.size(); i++) {
@@ -59,8 +60,8 @@ Object* newCollectionInfo(Thread& thread, const CollectionRecord& record) {
   const auto boxed = [&](int32_t value) { return box(thread, BasicType::Int, Slot::of(value)); };
   const Handle attributes(thread, newArrayOf(thread, known::object.get(), std::array{kCollectorThreads}, boxed));
   return construct(thread, infoConstructor,
-                   {record.count, wholeMilliseconds(record.start), wholeMilliseconds(record.end), before, after,
-                    attributes, builder})
+                   {builder, record.count, wholeMilliseconds(record.start), wholeMilliseconds(record.end), before,
+                    after, attributes})
       .get();
 }
 

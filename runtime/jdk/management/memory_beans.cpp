@@ -22,7 +22,7 @@ constexpr std::array kManagers{Manager::YoungCollector, Manager::FullCollector, 
 
 // Monitoring tools tell the pools apart by these endings.
 constexpr std::array<std::string_view, kPoolCount> kPoolNames{"Shunt Eden Space", "Shunt Survivor Space",
-                                                              "Shunt Old Gen", "Metaspace", "CodeCache"};
+                                                              "Shunt Old Gen", "Metaspace", "CodeHeap"};
 constexpr std::array<std::string_view, kManagers.size()> kManagerNames{"Shunt Young", "Shunt Full", "Metaspace Manager",
                                                                        "CodeCacheManager"};
 
