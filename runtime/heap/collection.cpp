@@ -139,7 +139,9 @@ double collect(Extent extent, CollectionCause cause, SoftPolicy softPolicy) {
     collectionObserver(extent == Extent::Full);
   }
   collectionCount++;
-  return Seconds(end - start) / Seconds(end - std::exchange(lastEnd[static_cast<size_t>(extent)], end));
+  const double share = Seconds(end - start) / Seconds(end - std::exchange(lastEnd[static_cast<size_t>(extent)], end));
+  // Under -Xbatch the clock must not decide when weak references are cleared, so every collection counts as costly.
+  return options.backgroundCompilation ? share : 1;
 }
 
 SoftPolicy usualSoftPolicy() {

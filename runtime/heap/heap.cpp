@@ -5,6 +5,7 @@
 #include "runtime/heap/collection.h"
 #include "runtime/heap/critical_regions.h"
 #include "runtime/heap/generations.h"
+#include "runtime/heap/metadata_room.h"
 #include "runtime/heap/object_layout.h"
 #include "runtime/support/options.h"
 #include "runtime/threads/safepoint.h"
@@ -38,6 +39,8 @@ uintptr_t allocateFromNewBuffer(Thread& thread, size_t size) {
   const size_t bufferSize = nextBufferSize(thread, size);
   const uintptr_t buffer = generations.eden.allocate(bufferSize);
   if (buffer != 0) {
+    thread.dropBuffer();
+    thread.activity.claimedBytes += bufferSize;
     thread.allocationTop = buffer + size;
     thread.allocationLimit = buffer + bufferSize;
   }
@@ -77,9 +80,10 @@ uint32_t nextHash(Thread& thread) {
 }  // namespace
 
 void markHeapBooted() {
+  noteMetadataAtBoot();
   isStressed = options.stressGC;
   if (Thread* thread = Thread::current(); isStressed && thread != nullptr) {
-    thread->allocationLimit = thread->allocationTop;
+    thread->dropBuffer();
   }
 }
 
@@ -94,13 +98,14 @@ Object* allocateMemory(Thread& thread, size_t size) {
   if (isStressed && ++stressChances % options.stressInterval == 0) {
     collectIfPermitted(thread, CollectionCause::Stress, {});
   }
-  uintptr_t address = size <= kLargestBuffered ? allocateFromNewBuffer(thread, size) : 0;
-  if (address == 0) {
-    address = allocateWithoutCollecting(size);
+  if (const uintptr_t buffered = size <= kLargestBuffered ? allocateFromNewBuffer(thread, size) : 0) {
+    return pointerAt<Object>(buffered);
   }
+  uintptr_t address = allocateWithoutCollecting(size);
   if (address == 0) {
     address = allocateAfterCollecting(thread, size);
   }
+  thread.activity.claimedBytes += address != 0 ? size : 0;
   return pointerAt<Object>(address);
 }
 

@@ -52,6 +52,12 @@ std::vector<Monitor*> monitorsOwnedBy(const Thread& thread) {
   return owned;
 }
 
+void forEachMonitor(FunctionRef<void(const Monitor&)> visit) {
+  for (const auto& [object, monitor] : monitors) {
+    visit(monitor);
+  }
+}
+
 void deflateIdleMonitors() {
   forEachThread([](Thread& thread) { thread.recentMonitor = nullptr; });
   std::erase_if(monitors, [](const Table::value_type& entry) {

@@ -36,6 +36,8 @@ struct Monitor {
 // The object's monitor, made now if it has none. Valid until the next safepoint, or while it is in use.
 Monitor& inflate(Thread& thread, Object* object);
 std::vector<Monitor*> monitorsOwnedBy(const Thread& thread);
+// At a safepoint.
+void forEachMonitor(FunctionRef<void(const Monitor&)> visit);
 
 // The steps of a collection, in order. The objects of the monitors that stay are roots.
 void deflateIdleMonitors();

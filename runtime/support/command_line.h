@@ -54,6 +54,7 @@ struct CommandLine {
   std::vector<ModulePatch> modulePatches;
   std::vector<std::string> compileCommands;
   std::vector<AgentOption> agents;
+  bool startsJmxServer = false;  // -Dcom.sun.management...
   std::vector<LogRequest> logs;
   std::vector<std::string> notes;  // for the user, about options that are ignored
   // For RuntimeMXBean.getInputArguments: every option but those the launcher adds.
