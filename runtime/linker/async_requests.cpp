@@ -22,6 +22,10 @@ void withdraw(Thread& thread, Request request) {
 
 }  // namespace
 
+bool isSuspended(const Thread& thread) {
+  return isRequested(thread, kSuspend);
+}
+
 bool hasHandlerAt(const RegisterCode& code, uint32_t instruction) {
   return std::ranges::any_of(
       code.handlers, [&](const Handler& handler) { return instruction >= handler.start && instruction < handler.end; });

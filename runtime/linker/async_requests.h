@@ -13,6 +13,7 @@ inline bool hasAsyncRequests(const Thread& thread) {
   return thread.asyncRequests.load(std::memory_order_relaxed) != 0;
 }
 
+bool isSuspended(const Thread& thread);
 bool hasHandlerAt(const RegisterCode& code, uint32_t instruction);
 
 // For the thread itself. Both may reach a safepoint.

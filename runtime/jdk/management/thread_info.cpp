@@ -8,6 +8,7 @@
 #include "runtime/jdk/object_building.h"
 #include "runtime/jdk/stack_traces.h"
 #include "runtime/jdk/thread_locks.h"
+#include "runtime/linker/async_requests.h"
 #include "runtime/linker/calls.h"
 #include "runtime/support/uptime.h"
 #include "runtime/threads/safepoint.h"
@@ -24,6 +25,7 @@ constinit KnownMethod threadInfoConstructor{kThreadInfo, "<init>",
                                             "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V"};
 
 // Added to the ThreadStatus.
+constexpr int32_t kSuspended = 0x0010'0000;
 constexpr int32_t kInNative = 0x0040'0000;
 
 struct Request {
@@ -50,7 +52,7 @@ struct ThreadSample {
   ThreadSample(Thread& self, const Thread& thread, ThreadLocks& locks, const Request& request)
       : javaThread(self, thread.javaThread()),
         state(static_cast<int32_t>(statusOf(thread.javaThread())) |
-              (thread.state == ThreadState::InNative ? kInNative : 0)),
+              (thread.state == ThreadState::InNative ? kInNative : 0) | (isSuspended(thread) ? kSuspended : 0)),
         blocked(thread.activity.blocked),
         waiting(thread.activity.waiting),
         trace(thread, request.maxDepth < 0 ? SIZE_MAX : request.maxDepth) {

@@ -1,5 +1,6 @@
 package threads;
 
+import java.lang.management.ManagementFactory;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 
@@ -71,7 +72,8 @@ public class Stopping {
         long seen = turns;
         System.gc();
         Thread.sleep(20);
-        System.out.println(turns == seen ? "suspended" : "still running");
+        boolean isShown = ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId()).isSuspended();
+        System.out.println(turns == seen && isShown ? "suspended" : "still running");
         thread.resume();
         awaitTurn();
         thread.stop();
