@@ -152,7 +152,7 @@ class Lab : public testing::Test {
 TEST_F(Lab, ComparesASourceFileAndDrawsItsWarmUp) {
   writeFile(folder / "any name.java", readFile(SHUNT_SOURCE_DIR "/tests/java/Measured.java"));
   const Outcome outcome =
-      run("compare", {"-n", "1", "--calls", "3", "--seconds", "0", "--tier", "optimized,interpreter", "--html",
+      run("compare", {"-n", "1", "--calls", "3", "--seconds", "0", "--tier", "Optimized, interpreter", "--html",
                       folder / "page.html", "--", "-Xbatch", folder / "any name.java", "work"});
   ASSERT_EQ(outcome.status, 0) << outcome.output << outcome.errors;
   EXPECT_THAT(outcome.output, AllOf(HasSubstr("vs interpreter"), HasSubstr("Steady state"), HasSubstr("Start-up")));
@@ -206,6 +206,19 @@ TEST_F(Lab, ReportsAHang) {
   const Outcome outcome = compare({"--no-hotspot", "--timeout", "0.3"}, "hang");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.output, HasSubstr("FAILED: the program did not end"));
+}
+
+TEST_F(Lab, WritesItsResultsAndCleansUpWhenInterrupted) {
+  create_directory(folder / "tmp");
+  // The temporary folder appears when the runs are about to begin.
+  const char* script = R"sh("$@" & until [ -n "$(ls "$TMPDIR")" ]; do sleep 0.05; done; sleep 0.2; kill $!; wait $!)sh";
+  const ProcessResult result =
+      runProcess({"sh", "-c", script, "sh", SHUNT_BUILD_DIR "/bin/shunt-lab", "compare", "--no-hotspot", "--json",
+                  folder / "results.json", "--", "-cp", SHUNT_TEST_CLASSES, "Measured", "hang"},
+                 {.timeout = Seconds(60), .environment = {"TMPDIR=" + (folder / "tmp").string()}});
+  EXPECT_EQ(result.status, 130) << result.errors;
+  EXPECT_TRUE(saved().wasInterrupted);
+  EXPECT_TRUE(is_empty(folder / "tmp"));
 }
 
 TEST_F(Lab, SaysWhenMainCannotBeRepeated) {

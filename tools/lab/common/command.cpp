@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "tools/lab/common/process.h"
+#include "tools/lab/common/text.h"
 
 namespace shunt::lab {
 namespace {
@@ -43,6 +44,10 @@ Option Option::valueName(const std::string& name) const {
 Option Option::oneOf(const Words& choices) const {
   const std::string list = fmt::format("{}", fmt::join(choices, ", "));
   option_.description(fmt::format("{}: {}", option_.get_description(), list));
+  option_.transform([=](const std::string& value) {
+    const std::string lowered = CLI::detail::to_lower(std::string(trim(value)));
+    return std::ranges::count(choices, lowered) > 0 ? lowered : value;
+  });
   option_.check([=](const std::string& value) {
     return std::ranges::count(choices, value) > 0 ? "" : fmt::format("\"{}\" is not one of {}", value, list);
   });
@@ -60,6 +65,7 @@ Option Option::range(double least, double most) const {
 
 Option Option::commaSeparated() const {
   option_.delimiter(',');
+  option_.transform([](const std::string& value) { return std::string(trim(value)); });
   return *this;
 }
 
@@ -110,8 +116,9 @@ int runCommandLine(const Commands& commands, const Words& arguments) {
     // CLI11 takes its arguments last first.
     app.parse(Words(std::make_reverse_iterator(separator), arguments.rend()));
   } catch (const CLI::ExtrasError& error) {
-    fmt::print(stderr, "{}\nA program and its VM options go after `--`. Run with --help for more information.\n",
-               error.what());
+    const char* hint = app.get_subcommands().empty() ? "The first argument is a subcommand."
+                                                     : "A program and its VM options go after `--`.";
+    fmt::print(stderr, "{}\n{} Run with --help for more information.\n", error.what(), hint);
     return kUsageStatus;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kUsageStatus;

@@ -29,6 +29,15 @@ constexpr int64_t kMostOutputBytes = int64_t{1} << 30;
 constexpr auto kWatchInterval = std::chrono::milliseconds(50);
 
 std::atomic<int> caughtSignal = 0;
+std::atomic<int> runningChildren = 0;
+
+// One interrupt may arrive twice, sent to the process and to its group, and must not orphan a child for that.
+void onInterrupt(int signal) {
+  if (caughtSignal.exchange(signal) != 0 && runningChildren == 0) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
+}
 
 void throwIfInterrupted() {
   if (const int signal = caughtSignal; signal != 0) {
@@ -94,7 +103,12 @@ class Child {
     if (error != 0) {
       throw std::system_error(error, std::generic_category(), "cannot run " + command.front());
     }
+    runningChildren++;
   }
+
+  ~Child() { runningChildren--; }
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
 
   ProcessResult finish() {
     std::future<Clock::time_point> end = std::async(std::launch::async, [this] { return awaitEnd(); });
@@ -201,8 +215,8 @@ ProcessResult runProcess(const Words& command, const ProcessOptions& options) {
 
 void catchInterrupts() {
   struct sigaction action{};
-  action.sa_handler = [](int signal) { caughtSignal = signal; };
-  action.sa_flags = SA_RESTART | SA_RESETHAND;
+  action.sa_handler = onInterrupt;
+  action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction inherited{};
     sigaction(signal, nullptr, &inherited);

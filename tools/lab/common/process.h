@@ -48,7 +48,7 @@ struct Interrupted {
 };
 
 // From now on SIGINT, SIGTERM or SIGHUP during runProcess ends the child, and runProcess throws Interrupted. So does a
-// signal between two runs, at the next one; a second signal ends this process at once.
+// signal between two runs, at the next one; a second such signal ends this process at once.
 void catchInterrupts();
 
 }  // namespace shunt::lab
