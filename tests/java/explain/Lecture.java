@@ -57,6 +57,7 @@ public class Lecture {
         int code = switch (text.length()) { case 1 -> 10; case 8 -> 80; default -> 0; }; // @switch
         counter = Math.max(code, // @first
                 zero()); // @second
+        char[] letters = {'a'}; // @letters
     }
 
     static void loops() {

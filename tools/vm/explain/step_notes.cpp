@@ -60,6 +60,20 @@ Notes noteLoading(StepInProgress& step) {
                                loaderName(klass->loader->object()))}};
 }
 
+std::string storedText(const StepInProgress& store, BasicType type) {
+  return type == BasicType::Reference ? store.top().text : describePrimitive(store.top().number, type);
+}
+
+Notes noteStaticStore(const StepInProgress& step, const Field& field) {
+  return {{"field", fmt::format("{} becomes {}", shortName(field), storedText(step, field.type))}};
+}
+
+Notes noteElementStore(const StepInProgress& step) {
+  const SeenValue& array = step.top(2);
+  const BasicType type = array.klass->shape == Shape::ReferenceArray ? BasicType::Reference : array.klass->elementType;
+  return {{"element", fmt::format("index {} of {} becomes {}", step.top(1).text, array.text, storedText(step, type))}};
+}
+
 Notes noteInstanceField(const StepInProgress& step, const Field& field) {
   const bool stores = step.bytecode.form == Form::PutField;
   const SeenValue& object = step.top(stores ? 1 : 0);
@@ -67,7 +81,7 @@ Notes noteInstanceField(const StepInProgress& step, const Field& field) {
     return {};
   }
   Notes notes{{"field", fmt::format("{} is at offset {} of {}{}", shortName(field), field.offset, object.text,
-                                    stores ? ", and becomes " + step.top().text : "")}};
+                                    stores ? ", and becomes " + storedText(step, field.type) : "")}};
   if (const Field* hiding = step.method->isConstructor() ? nullptr : fieldHiding(field, *object.klass)) {
     notes.push_back({"", fmt::format("{} is another field: javac chose by the declared type", shortName(*hiding))});
   }
@@ -164,7 +178,8 @@ StepInProgress::StepInProgress(const Observation& before, ValueNames& names)
   for (uint32_t position = 0; position < before.stackSize(); position++) {
     const FrameValue value = before.stackValue(position);
     const Object* object = value.kind == Kind::Reference ? value.slot.asObject() : nullptr;
-    stack.push_back({.text = names.of(value), .kind = value.kind, .klass = object ? &object->klass() : nullptr});
+    Class* klass = object == nullptr ? nullptr : &object->klass();
+    stack.push_back({.text = names.of(value), .kind = value.kind, .number = value.slot, .klass = klass});
   }
   const uint16_t classIndex = classIndexOf(bytecode, constants());
   const Class& referrer = *method->holder;
@@ -193,16 +208,19 @@ Notes noteEffects(const StepInProgress& step, const Observation& after, ValueNam
     case Form::New:
     case Form::NewPrimitiveArray:
     case Form::NewReferenceArray:
-    case Form::NewMultiArray:
       return noteAllocation(after.top().slot.asObject(), names);
+    case Form::NewMultiArray: {
+      Notes notes = noteAllocation(after.top().slot.asObject(), names);
+      notes.push_back({"elements", "each is an array of its own, allocated in the same way"});
+      return notes;
+    }
     case Form::Store:
     case Form::Increment:
       return noteLocal(step, after, names);
     case Form::PutStatic:
-      return {{"field", fmt::format("{} becomes {}", shortName(*step.instruction->linked<Field>()), step.top().text)}};
+      return noteStaticStore(step, *step.instruction->linked<Field>());
     case Form::ArrayStore:
-      return {
-          {"element", fmt::format("index {} of {} becomes {}", step.top(1).text, step.top(2).text, step.top().text)}};
+      return noteElementStore(step);
     default:
       return {};
   }

@@ -19,6 +19,7 @@ using Notes = std::vector<Note>;
 struct SeenValue {
   std::string text;
   Kind kind;
+  Slot number;   // meaningless for a reference
   Class* klass;  // null for null and for a number
 };
 

@@ -53,22 +53,12 @@ std::string ValueNames::of(Object* object) {
   }
   name += fmt::format("#{}", numberOf(object));
   const BasicType boxed = boxedType(object);
-  return boxed == BasicType::Reference ? name : fmt::format("{}({})", name, ofType(unbox(object), boxed));
+  return boxed == BasicType::Reference ? name : fmt::format("{}({})", name, describePrimitive(unbox(object), boxed));
 }
 
 std::string ValueNames::of(Object* holder, const Field& field) {
-  return ofType(loadValue(holder, field.offset, field.type), field.type);
-}
-
-std::string ValueNames::ofType(Slot value, BasicType type) {
-  switch (type) {
-    case BasicType::Boolean:
-      return value.asInt() != 0 ? "true" : "false";
-    case BasicType::Char:
-      return describeCharacter(static_cast<char16_t>(value.asInt()));
-    default:
-      return of({.slot = value, .kind = kindOf(type)});
-  }
+  const Slot value = loadValue(holder, field.offset, field.type);
+  return field.type == BasicType::Reference ? of(value.asObject()) : describePrimitive(value, field.type);
 }
 
 size_t ValueNames::numberOf(Object* object) {
@@ -78,6 +68,17 @@ size_t ValueNames::numberOf(Object* object) {
   }
   cells_.push_back(newGlobalCell(object, CellStrength::Weak));
   return cells_.size();
+}
+
+std::string describePrimitive(Slot value, BasicType type) {
+  switch (type) {
+    case BasicType::Boolean:
+      return value.asInt() != 0 ? "true" : "false";
+    case BasicType::Char:
+      return describeCharacter(static_cast<char16_t>(value.asInt()));
+    default:
+      return numberText(value, kindOf(type));
+  }
 }
 
 std::string describeMarkWord(uint32_t markWord) {

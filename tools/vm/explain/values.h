@@ -12,7 +12,6 @@ class ValueNames {
  public:
   std::string of(FrameValue value);
   std::string of(Object* object);
-  // A field, in which a boolean and a char are not ints.
   std::string of(Object* holder, const Field& field);
 
   // In the order of their numbers. One that has been collected is null.
@@ -20,12 +19,13 @@ class ValueNames {
   Object* object(size_t index) const { return decode(*cells_[index]); }
 
  private:
-  std::string ofType(Slot value, BasicType type);
   size_t numberOf(Object* object);
 
   std::vector<Ref*> cells_;  // weak
 };
 
+// As an object holds it, where a boolean and a char are not ints.
+std::string describePrimitive(Slot value, BasicType type);
 // "0x00000004: unlocked, age 1, no hash".
 std::string describeMarkWord(uint32_t markWord);
 // "eden", "a survivor space" or "the old space".
