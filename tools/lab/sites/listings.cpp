@@ -2,6 +2,7 @@
 
 #include <capstone/capstone.h>
 
+#include <charconv>
 #include <map>
 #include <span>
 
@@ -80,6 +81,19 @@ std::span<const Json> recordBefore(const Records& records, uint64_t offset) {
   return next == records.begin() ? std::span<const Json>() : std::prev(next)->second;
 }
 
+// The class whose class word is the instruction's last operand, if any.
+std::string classIn(std::string_view operands, const SiteLog& log, const Vm& vm) {
+  constexpr std::string_view kHexOperand = ", 0x";
+  constexpr int kHex = 16;
+  const size_t start = operands.rfind(kHexOperand);
+  uint64_t word = 0;
+  if (start != std::string_view::npos) {
+    std::from_chars(operands.data() + start + kHexOperand.size(), operands.data() + operands.size(), word, kHex);
+  }
+  const auto found = vm.classesByWord.find(word);
+  return found == vm.classesByWord.end() ? "" : log.classes[found->second].label;
+}
+
 std::vector<BytecodeInstruction> readBytecode(const LoggedMethod& method) {
   const Json line = Json::parse(method.bytecodeLine);
   std::vector<BytecodeInstruction> listing;
@@ -105,7 +119,8 @@ std::vector<MachineInstruction> readMachineCode(const SiteLog& log, const Compil
     }
     MachineInstruction& instruction = listing.emplace_back();
     instruction.offset = decoded.address;
-    instruction.text = fmt::format("{} {}", decoded.mnemonic, decoded.op_str);
+    instruction.text = fmt::format("{} {}", decoded.mnemonic, replaceAll(decoded.op_str, " ptr ", " "));
+    instruction.note = classIn(decoded.op_str, log, vm);
     if (const auto note = notes.find(decoded.address + decoded.size); note != notes.end()) {
       const Json& target = note->second[1];
       instruction.note = target.is_string() ? textOf(target) : methodLabel(log, vm.methodsById.at(numberOf(target)));

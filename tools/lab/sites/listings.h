@@ -20,7 +20,7 @@ std::vector<BytecodeInstruction> listBytecode(const SiteLog& log, MethodIndex me
 struct MachineInstruction {
   uint32_t offset = 0;
   std::string text;
-  std::string note;  // where a call or jump goes
+  std::string note;  // where a call or jump goes, or the class that a number stands for
   // The bytecode that it belongs to. The scope is one of the compilation's.
   uint32_t scope = 0;
   std::optional<uint32_t> bci;

@@ -17,7 +17,8 @@ constexpr double kMicrosPerSecond = 1e6;
 std::vector<Path> logsIn(const Path& folder) {
   std::vector<Path> files;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (entry.path().extension() == ".jsonl") {
+    // A VM that is killed as it starts leaves an empty file, which must not hide the logs of the others.
+    if (entry.path().extension() == ".jsonl" && !is_empty(entry.path())) {
       files.push_back(entry.path());
     }
   }
@@ -91,7 +92,9 @@ SiteLog loadLog(const Path& file, Detail detail) {
   try {
     log = readSiteLog(bytes, detail);
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("{} {}", file.string(), error.what()));
+    const bool isProgram = file.extension() == ".java" || file.extension() == ".jar";
+    throw std::runtime_error(
+        fmt::format("{} {}{}", file.string(), error.what(), isProgram ? ". A program to run goes after `--`" : ""));
   }
   if (!log.vms.front().isComplete) {
     log.warnings.push_back(fmt::format(

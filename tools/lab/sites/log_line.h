@@ -16,7 +16,8 @@ template <typename Number = uint64_t>
 Number numberOf(const Json& value) {
   constexpr auto kMost = static_cast<uint64_t>(std::numeric_limits<Number>::max());
   if (!value.is_number_unsigned() || value.get<uint64_t>() > kMost) {
-    throw std::runtime_error(fmt::format("a whole number from 0 to {} was expected", kMost));
+    const std::string found = value.is_primitive() ? value.dump() : value.type_name();
+    throw std::runtime_error(fmt::format("{} is not a whole number from 0 to {}", found, kMost));
   }
   return value.get<Number>();
 }

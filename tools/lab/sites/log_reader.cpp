@@ -71,8 +71,8 @@ void checkHeader(std::string_view text) {
   if (!line.contains("format") || line["format"] != "shunt-site-log") {
     throw std::runtime_error("is not a site log, which is JSON Lines in UTF-8 as -XX:SiteLog=FILE writes it");
   }
-  if (!line.contains("version") || !line["version"].is_primitive()) {
-    throw std::runtime_error("does not say which version of the site log it is");
+  if (!line.contains("version") || !line["version"].is_number()) {
+    throw std::runtime_error("has no number as its \"version\"");
   }
   if (line["version"] != kVersion) {
     throw std::runtime_error(
@@ -171,6 +171,9 @@ class Reader {
       log_.classes[super].subtypes.push_back(index);
       log_.classes[index].super = super;
     }
+    if (line.contains("word")) {
+      vm().classesByWord[numberOf(line["word"])] = index;
+    }
     LoggedClass& klass = log_.classes[index];
     klass.origin = line.value("source", "");
     klass.file = line.value("file", "");
@@ -198,7 +201,7 @@ class Reader {
     const LoggedClass& host = log_.classes[method.holder];
     const std::string hostName = host.name;
     lambda.name = fmt::format("{}$$Lambda/{}{}@{}", hostName, method.name, method.descriptor, numberOf(line.at("bci")));
-    lambda.lambdaLine = numberOr0<uint32_t>(line, "line");
+    lambda.lambdaLine = numberOr0<uint32_t>(line, line.contains("bodyLine") ? "bodyLine" : "line");
     lambda.origin = host.origin;
     lambda.file = host.file;
     lambda.owner = host.owner;
@@ -223,11 +226,7 @@ class Reader {
     vm().slice = numberOf(line.at("slice"));
   }
 
-  void readEnd(const Json& line) {
-    timeOf(line);
-    const uint64_t written = numberOf(line.at("sites"));
-    vm().isComplete = written == log_.sites.size();
-  }
+  void readEnd(const Json& line) { vm().isComplete = numberOf(line.at("sites")) == log_.sites.size(); }
 
   Receivers readReceivers(const Json& line) {
     Receivers receivers;

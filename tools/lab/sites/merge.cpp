@@ -60,6 +60,9 @@ void Merger::take(SiteLog log) {
   for (auto& [id, method] : log.vms.front().methodsById) {
     method = newMethods_[method];
   }
+  for (auto& [word, klass] : log.vms.front().classesByWord) {
+    klass = newClasses_[klass];
+  }
   append(merged_.compilations, log.compilations);
   append(merged_.warnings, log.warnings);
   append(merged_.vms, log.vms);

@@ -1,5 +1,6 @@
-// C2 first tries to bind a call by the class hierarchy. Failing that it reads a profile that all callers of the method
-// share, and that has room for two classes. It counts classes, so it makes no difference that several share a target.
+// C2 has two ways to avoid a look-up: the class hierarchy, and a profile that all callers of the method share. It tries
+// them in that order for a virtual call, and in the other for an interface call. The profile has room for two classes,
+// and it makes no difference that several share a target.
 
 #include "tools/lab/sites/prediction.h"
 
@@ -29,6 +30,10 @@ class Hierarchy {
   }
 
   bool binds(const Site& site) {
+    const auto differ = [](const Selection& a, const Selection& b) { return a.target != b.target; };
+    if (std::ranges::adjacent_find(site.selections, differ) != site.selections.end()) {
+      return false;
+    }
     if (!site.usesItable && !site.isOverridden) {
       return true;
     }
@@ -94,7 +99,9 @@ void predictC2(SiteLog& log) {
   Hierarchy hierarchy(log);
   for (Site& site : log.sites) {
     if (site.kind == SiteKind::Dispatched && site.calls > 0 && !site.receivers.empty()) {
-      site.prediction = hierarchy.binds(site) ? Prediction::Bound : predictByProfile(site);
+      const Prediction byProfile = predictByProfile(site);
+      const bool asksHierarchy = !site.usesItable || byProfile == Prediction::Megamorphic;
+      site.prediction = asksHierarchy && hierarchy.binds(site) ? Prediction::Bound : byProfile;
     }
   }
 }

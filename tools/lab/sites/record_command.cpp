@@ -8,7 +8,7 @@
 namespace shunt::lab::sites {
 namespace {
 
-constexpr size_t kSitesInSummary = 5;
+constexpr size_t kSitesInSummary = 3;
 
 class RecordCommand final : public Command {
  public:

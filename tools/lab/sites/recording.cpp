@@ -95,6 +95,9 @@ void LogSource::run(const JavaProgram& program, const Words& vmOptions, const Pa
   if (!keptLog.empty()) {
     writeFile(keptLog, readFile(log));
   }
+  if (status_ != 0) {
+    fmt::print(stderr, "Warning: the program ended with status {}.\n", status_);
+  }
   logs_ = {log};
   fmt::print("\n");
 }
@@ -120,9 +123,11 @@ int recordCommand(const Words& command, const Words& vmOptions, const Path& fold
       "JDK_ALTERNATE_VM=" + (home / "lib/server").string(),
       "JAVA_TOOL_OPTIONS=" + toolOptions,
   };
-  // The command itself is looked for on our own PATH, where `java` may be of another version, or missing.
+  // If the command is itself a JDK's tool, that JDK may be of another version, or not on our own PATH.
   Words words = command;
-  if (const Path tool = home / "bin" / command.front(); is_regular_file(tool)) {
+  const Path named = command.front();
+  const bool mayBeOfJdk = !named.has_parent_path() || exists(named.parent_path() / "../release");
+  if (const Path tool = home / "bin" / named.filename(); mayBeOfJdk && is_regular_file(tool)) {
     words.front() = tool;
   }
   return runOnTerminal(words, environment);

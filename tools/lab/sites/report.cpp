@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <map>
 #include <span>
 
@@ -13,8 +14,9 @@
 namespace shunt::lab::sites {
 namespace {
 
-constexpr size_t kReceiversShown = 5;
-constexpr std::string_view kPredictionTitle = "C2 (predicted)";
+constexpr size_t kReceiversWidth = 105;
+constexpr const char* kStateTitle = "Shunt's cache";
+constexpr const char* kPredictionTitle = "C2 (predicted)";
 
 std::string callsOf(const Site& site) {
   return site.isCounted ? groupDigits(site.calls) : "?";
@@ -27,15 +29,17 @@ std::string placeOf(const SiteLog& log, const Site& site) {
 }
 
 std::string receiversOf(const SiteLog& log, const Site& site) {
-  Words shares;
-  for (const Receiver& receiver : std::span(site.receivers).first(std::min(site.receivers.size(), kReceiversShown))) {
-    const std::string& label = log.classes[receiver.klass].label;
-    shares.push_back(site.isCounted ? percentage(receiver.calls, site.calls) + " " + label : label);
+  std::string text;
+  for (size_t i = 0; i < site.receivers.size(); i++) {
+    const Receiver& receiver = site.receivers[i];
+    const std::string share = site.isCounted ? percentage(receiver.calls, site.calls) + " " : "";
+    const std::string entry = share + log.classes[receiver.klass].label;
+    if (i > 0 && i + 1 < site.receivers.size() && text.size() + entry.size() > kReceiversWidth) {
+      return fmt::format("{}, {} more", text, site.receivers.size() - i);
+    }
+    text += i > 0 ? ", " + entry : entry;
   }
-  if (site.receivers.size() > kReceiversShown) {
-    shares.push_back(fmt::format("{} more", site.receivers.size() - kReceiversShown));
-  }
-  return fmt::format("{}", fmt::join(shares, ", "));
+  return text;
 }
 
 std::string summaryOf(const SiteLog& log, const SiteList& sites) {
@@ -44,28 +48,35 @@ std::string summaryOf(const SiteLog& log, const SiteList& sites) {
     calls += site->calls;
   }
   const std::string vms = log.vms.size() == 1 ? "" : fmt::format(" in {} VMs", log.vms.size());
-  return fmt::format("{} calls at {} {}{}.\n", groupDigits(calls), groupDigits(sites.size()),
+  const char* bound = std::ranges::all_of(sites, &Site::isCounted) ? "" : "At least ";
+  return fmt::format("{}{} calls at {} {}{}.\n", bound, groupDigits(calls), groupDigits(sites.size()),
                      sites.size() == 1 ? "site" : "sites", vms);
 }
 
 std::string tableOf(const SiteLog& log, std::span<const Site* const> sites, const Ranking& ranking) {
   const bool showsLookups = ranking.measure == Measure::LookupsOnC2 || ranking.measure == Measure::LookupsOnShunt;
-  Table table{{{"Calls", Align::Right}, {"Shunt's cache"}, {std::string(kPredictionTitle)}, {"Site"}}};
+  Table table{{{"Calls", Align::Right}, {kStateTitle}, {kPredictionTitle}, {"Site"}}};
   if (showsLookups) {
     const char* title = ranking.measure == Measure::LookupsOnC2 ? "C2 look-ups" : "Look-ups";
     table.columns.insert(table.columns.begin(), {title, Align::Right});
   }
-  const auto addRow = [&](const std::string& lookups, const Words& cells) {
-    table.rows.push_back(showsLookups ? Words{lookups} + cells : cells);
-  };
   for (const Site* site : sites) {
-    addRow(groupDigits(ranking.score(*site)), {callsOf(*site), std::string(nameOf(site->state)),
-                                               std::string(nameOf(site->prediction)), placeOf(log, *site)});
-    if (!site->receivers.empty()) {
-      addRow("", {"", "", "", "  " + receiversOf(log, *site)});
+    const Words lookups = showsLookups ? Words{site->isCounted ? groupDigits(ranking.score(*site)) : "?"} : Words{};
+    table.rows.push_back(lookups + Words{callsOf(*site), std::string(nameOf(site->state)),
+                                         std::string(nameOf(site->prediction)), placeOf(log, *site)});
+  }
+  // The receivers go under each row, across the columns.
+  const std::string plain = table.toText();
+  const std::vector<std::string_view> lines = splitLines(plain);
+  const std::string indent(lines.front().find(kStateTitle), ' ');
+  std::string text = fmt::format("{}\n", lines.front());
+  for (size_t i = 0; i < sites.size(); i++) {
+    text += fmt::format("{}\n", lines[i + 1]);
+    if (!sites[i]->receivers.empty()) {
+      text += fmt::format("{}  {}\n", indent, printable(receiversOf(log, *sites[i])));
     }
   }
-  return table.toText();
+  return text;
 }
 
 // Shows the top of each group of a sorted list. `tabulate` gets a span of items.
@@ -138,7 +149,7 @@ void enterSites(const SiteLog& log, const Filter& filter, const Site* Change::* 
 }
 
 std::string tableOf(std::span<const Change> changes) {
-  Table table{{{"Calls", Align::Right}, {"Classes"}, {"Shunt's cache"}, {std::string(kPredictionTitle)}, {"Site"}}};
+  Table table{{{"Calls", Align::Right}, {"Classes"}, {kStateTitle}, {kPredictionTitle}, {"Site"}}};
   for (const Change& change : changes) {
     table.rows.push_back({change.describe(callsOf),
                           change.describe([](const Site& site) { return std::to_string(site.receivers.size()); }),
@@ -154,7 +165,9 @@ std::string tableOf(std::span<const Change> changes) {
 std::string reportSites(const SiteLog& log, const ReportOptions& options) {
   const SiteList sites = rankSites(log, options.filter, options.ranking);
   if (sites.empty()) {
-    return fmt::format("None of the {} sites that were read passes the filters.\n", groupDigits(log.sites.size()));
+    const std::chrono::microseconds longest(std::ranges::max(log.vms, {}, &Vm::duration).duration);
+    return fmt::format("No site passes the filters. The log covers {:.3f} s.\n",
+                       std::chrono::duration<double>(longest).count());
   }
   const auto groupOf = [&](const Site* site) { return options.ranking.groupOf(log, *site); };
   const auto tabulate = [&](std::span<const Site* const> top) { return tableOf(log, top, options.ranking); };

@@ -153,8 +153,9 @@ struct Vm {
   Micros duration = 0;
   Micros slice = 0;
   bool isComplete = false;
-  std::string mainOrigin;                                 // of the first class that was not the JDK's
-  std::unordered_map<uint64_t, MethodIndex> methodsById;  // the ids of its own log
+  std::string mainOrigin;                                  // of the first class that was not the JDK's
+  std::unordered_map<uint64_t, MethodIndex> methodsById;   // the ids of its own log
+  std::unordered_map<uint64_t, ClassIndex> classesByWord;  // what its machine code compares receivers with
 };
 
 // The order of receivers, as in the log: a key's index for each call, and -n for n repeats.

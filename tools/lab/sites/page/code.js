@@ -68,7 +68,9 @@ function sourceSection(chosen) {
 
 function inliningTree(compilation, chosen) {
   const children = [];
-  compilation.decisions.forEach((decision, index) => (children[decision.scope] ??= []).push({...decision, opens: index + 1}));
+  for (const [index, decision] of compilation.decisions.entries()) {
+    (children[decision.scope] ??= []).push({...decision, opens: index + 1});
+  }
   const lines = [element('div', '', compilation.method.label)];
   const addScope = (scope, indent) => children[scope]?.forEach((decision, index, siblings) => {
     const isLast = index === siblings.length - 1;
@@ -136,9 +138,11 @@ function machineListing(compilation, site) {
       position = `${scope} ${bci}`;
       const method = compilation.methodOf(scope);
       const bytecode = texts[method.bytecode?.find(([each]) => each === bci)?.[2]] ?? '';
-      lines.push(codeLine('', isCurrent, element('span', 'note', `; ${method.label}@${bci} ${bytecode}`)));
+      const origin = `; ${method.label}@${bci} ${bytecode.split(' ')[0]}`;
+      lines.push(codeLine('', isCurrent, element('span', 'note', origin)));
     }
-    lines.push(codeLine(offset.toString(16), isCurrent, text, note && element('span', 'verdict inlined', `  ; ${note}`)));
+    const target = note && element('span', 'verdict inlined', `  ; ${note}`);
+    lines.push(codeLine(offset.toString(16), isCurrent, text, target));
   }
   return codeBox(lines);
 }

@@ -7,7 +7,7 @@ const PREDICTION_REASONS = {
   'one dominant': 'C2 would inline the class that has 90% of the calls, and look the others up.',
   'megamorphic': 'C2 would inline nothing here and look up every call: more than two classes, and none has 90%.',
 };
-const MOST_EVENTS = 200;
+const MOST_HOSTS_IN_TIMELINE = 10;
 
 // A class has the same colour in every chart of a site.
 function colouring(site) {
@@ -57,7 +57,7 @@ function outcomesSection(site) {
     return section(`Results${suffix}`, barWithTable([
       {className: 'hit', label: 'passed', amount: outcomes.passed},
       {className: 'miss', label: 'failed', amount: outcomes.failed},
-      {className: '', label: 'null', amount: outcomes.nulls},
+      {className: 'null', label: 'null', amount: outcomes.nulls},
     ]));
   }
   return section(`What the cache saved${suffix}`, barWithTable([
@@ -71,29 +71,42 @@ function outcomesSection(site) {
 function eventsOf(site) {
   const events = site.changes.map(({time, tier, state, cause}) =>
     ({time, className: state, text: `${state}, by ${cause.label}`, tier}));
+  let hosts = 0;
   for (const compilation of site.compilations) {
     const {time, tier, method} = compilation;
-    const text = method === site.method ? 'compiled' : `compiled into ${method.label}`;
-    events.push({time, className: 'compiled', text, tier});
+    if (method === site.method) {
+      events.push({time, className: 'compiled', text: 'compiled', tier});
+    } else if (hosts++ < MOST_HOSTS_IN_TIMELINE) {
+      events.push({time, className: 'compiled', text: `inlined into ${method.label}`, tier});
+    }
     for (const each of compilation.deoptimizations.filter(({method: failed}) => failed === site.method)) {
       const place = each.bci === site.bci ? 'here' : `at ${each.bci}`;
       events.push({time: each.time, className: 'deoptimized', text: `deoptimized ${place}: ${each.reason}`, tier});
     }
   }
-  return events.sort((a, b) => a.time - b.time).slice(0, MOST_EVENTS);
+  return events.sort((a, b) => a.time - b.time);
 }
 
-// Positions an element on the axis of the VM's run.
-function placed(site, start, end, made) {
-  const share = time => `${100 * Math.min(time, site.vm.duration) / site.vm.duration}%`;
-  made.style.left = share(start);
-  if (end !== null) {
-    made.style.width = share(Math.min(end, site.vm.duration) - start);
+// From a site's first call to the end of its VM.
+class TimeAxis {
+  constructor(site) {
+    const times = [...site.history.map(({slice}) => slice * site.vm.slice), ...site.changes.map(({time}) => time)];
+    this.end = site.vm.duration;
+    this.start = times.reduce((a, b) => Math.min(a, b), this.end);
   }
-  return made;
+
+  percentAt(time) {
+    return 100 * (Math.min(Math.max(time, this.start), this.end) - this.start) / (this.end - this.start);
+  }
+
+  place(made, from, to = from) {
+    made.style.left = `${this.percentAt(from)}%`;
+    made.style.width = `${this.percentAt(to) - this.percentAt(from)}%`;
+    return made;
+  }
 }
 
-function historyChart(site) {
+function historyChart(site, axis) {
   const colourOf = colouring(site);
   const slices = new Map();
   for (const activity of site.history) {
@@ -109,22 +122,23 @@ function historyChart(site) {
       return titled(`${klass?.label ?? 'calls'}: ${exactly(calls)} from ${timeText(start)}`, piece);
     }));
     column.style.height = `${100 * callsIn(activities) / most}%`;
-    return placed(site, start, start + site.vm.slice, column);
+    return axis.place(column, start, start + site.vm.slice);
   }));
 }
 
 function timelineSection(site) {
+  const axis = new TimeAxis(site);
   const events = eventsOf(site);
   const spans = site.changes.map(({time, state}, index, changes) =>
-    placed(site, time, changes[index + 1]?.time ?? site.vm.duration, titled(state, element('span', `span ${state}`))));
+    axis.place(titled(state, element('span', `span ${state}`)), time, changes[index + 1]?.time ?? axis.end));
   const ticks = events.filter(({className}) => className === 'compiled' || className === 'deoptimized')
-      .map(({time, className, text}) => placed(site, time, null, titled(text, element('span', `tick ${className}`))));
+      .map(({time, className, text}) => axis.place(titled(text, element('span', `tick ${className}`)), time));
   const rows = events.map(({time, className, text, tier}) =>
     [cell('number faint', timeText(time)), cell('clipped', key(className, text)), cell('faint', tier)]);
-  const legend = ['0', 'calls by class, and the state of the cache', timeText(site.vm.duration)];
+  const legend = [timeText(axis.start), 'calls by class, and cache state', timeText(axis.end)];
   return wideSection(vms.length > 1 ? 'Timeline, in the VM that ran it most' : 'Timeline', element('div', 'timeline',
       element('div', '',
-          historyChart(site),
+          historyChart(site, axis),
           element('div', 'track', spans, ticks),
           element('div', 'axis', legend.map(text => element('span', '', text)))),
       element('div', 'scrolls', table(rows))));

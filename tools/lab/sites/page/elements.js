@@ -53,9 +53,11 @@ const cell = (className, ...children) => element('td', className, ...children);
 const key = (className, text) => titled(text, element('span', `key ${className}`, text));
 const table = rows => element('table', '', rows.map(cells => element('tr', '', cells)));
 
-// Each part is {className, label, amount}.
+// Each part is {className, label, amount}. Those without a colour are drawn as one.
 function bar(parts) {
-  return element('div', 'bar', parts.filter(part => part.amount > 0).map(part => {
+  const rest = {label: 'others', amount: sum(parts.filter(part => !part.className).map(part => part.amount))};
+  const drawn = [...parts.filter(part => part.className), rest].filter(part => part.amount > 0);
+  return element('div', 'bar', drawn.map(part => {
     const piece = titled(`${part.label}: ${exactly(part.amount)}`, element('span', part.className));
     piece.style.flex = `${part.amount} 0 0`;
     return piece;
@@ -95,7 +97,8 @@ function revealCurrentLines(root) {
   for (const box of root.querySelectorAll('.scrolls')) {
     const line = box.querySelector('.current');
     if (line) {
-      box.scrollTop = line.offsetTop - box.clientHeight / 2 + line.offsetHeight;
+      const linesAbove = Math.floor(box.clientHeight / 2 / line.offsetHeight);
+      box.scrollTop = line.offsetTop - linesAbove * line.offsetHeight;
     }
   }
 }

@@ -40,9 +40,10 @@ class SiteList {
     const [owner, kind, state] = ['owner', 'kind', 'state'].map(id => byId(id).value);
     const groupOf = site => owner === 'any' ? USER : site.method.holder.owner;
     const direction = this.isReversed ? -1 : 1;
-    this.shown = sites.filter(site =>
-      (owner !== 'own' || groupOf(site) === USER) && (!kind || site.kind === kind) && (!state || site.state === state) &&
-        words.every(word => site.searchText.includes(word)));
+    this.shown = sites
+        .filter(site => owner !== 'own' || groupOf(site) === USER)
+        .filter(site => (!kind || site.kind === kind) && (!state || site.state === state))
+        .filter(site => words.every(word => site.searchText.includes(word)));
     this.shown.sort((a, b) => groupOf(a) - groupOf(b) || direction * ORDERS[this.order](a, b));
 
     for (const button of byId('columns').children) {

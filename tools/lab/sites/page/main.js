@@ -1,6 +1,7 @@
 // The page's head, and the link between the address and the chosen site.
 
 const MEASURES = ['calls', 'c2', 'lookups', 'classes'];
+const CACHE_STATES = ['monomorphic', 'polymorphic', 'megamorphic', 'unlinked', 'uncached'];
 
 function showHeader() {
   const calls = sites.filter(site => site.kind === 'dispatched');
@@ -20,23 +21,26 @@ function showHeader() {
   ].filter(Boolean).join(' · ');
   byId('warnings').append(...data.warnings.map(warning => element('p', '', warning)));
 
-  const parts = ['monomorphic', 'polymorphic', 'megamorphic', 'unlinked', 'uncached'].map(state =>
-    ({className: state, label: state, amount: sum(calls.filter(site => site.state === state).map(site => site.calls))}));
+  const callsIn = state => sum(calls.filter(site => site.state === state).map(site => site.calls));
+  const parts = CACHE_STATES.map(state => ({className: state, label: state, amount: callsIn(state)}));
   const total = sum(parts.map(part => part.amount));
   const keys = parts.filter(part => part.amount > 0)
       .map(part => key(part.className, `${part.label} ${percent(part.amount, total)}`));
-  byId('overview').append(titled('Calls, by the final state of their cache', bar(parts)), element('div', 'legend', keys));
+  byId('overview').title = 'Calls, by the final state of their cache';
+  byId('overview').append(bar(parts), element('div', 'legend', keys));
 }
 
 // A link may also name a site as the list does: #site=Main.total:14.
 function followAddress(list) {
   const id = new URLSearchParams(location.hash.slice(1)).get('site');
-  const site = id === null ? list.shown[0] : sites.find(each => each.id === id) ?? sites.find(each => each.label === id);
+  const isNamed = each => each.id === id || each.label === id;
+  const site = id === null ? list.shown[0] : list.shown.find(isNamed) ?? sites.find(isNamed);
   list.choose(site);
   if (site) {
     showSite(site);
   } else {
-    byId('detail').replaceChildren(remark(id === null ? 'No site passes the filters.' : `This page has no site ${id}.`));
+    const reason = id === null ? 'No site passes the filters.' : `This page has no site ${id}.`;
+    byId('detail').replaceChildren(remark(reason));
   }
 }
 
