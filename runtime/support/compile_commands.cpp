@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <fnmatch.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <array>
@@ -49,8 +48,9 @@ std::string_view lastWord(std::string_view text) {
   return text.substr(text.find_last_of(kSeparators) + 1);
 }
 
+// `word` is in lower case.
 bool isWord(std::string_view text, std::string_view word) {
-  return text.size() == word.size() && strncasecmp(text.data(), word.data(), word.size()) == 0;
+  return toLowerCase(text) == word;
 }
 
 std::string withSlashes(std::string_view text) {
@@ -65,7 +65,7 @@ bool matchesName(const std::string& pattern, std::string_view name) {
 }
 
 CompileAction actionNamed(std::string_view word) {
-  if (isWord(word, "PrintAssembly")) {
+  if (isWord(word, "printassembly")) {
     return CompileAction::Print;
   }
   const auto* found = std::ranges::find_if(kActionNames, [&](std::string_view name) { return isWord(word, name); });

@@ -5,6 +5,7 @@
 #include <deque>
 #include <mutex>
 #include <utility>
+#include <variant>
 
 #include "runtime/heap/roots.h"
 #include "runtime/jdk/clocks.h"
@@ -20,7 +21,7 @@ namespace shunt::jmm {
 namespace {
 
 // A listener that never returns must not make the queue grow for ever.
-constexpr size_t kMostPendingRecords = 4096;
+constexpr size_t kMostPendingSamples = 4096;
 
 constinit KnownMethod triggerSensor{"sun/management/Sensor", "trigger", "(ILjava/lang/management/MemoryUsage;)V"};
 constinit KnownMethod clearSensor{"sun/management/Sensor", "clear", "()V"};
@@ -39,36 +40,38 @@ std::array<Watch, kPoolCount> collectionWatches;
 std::atomic<bool> announcesYoung = false;
 std::atomic<bool> announcesFull = false;
 
-class RecordQueue {
+// A collection, or the usage when a threshold was set. They are judged in the order in which they were taken, or an old
+// one could undo a crossing and have it reported twice.
+using Sample = std::variant<CollectionRecord, PoolUsages>;
+
+class SampleQueue {
  public:
-  void add(const CollectionRecord& record) {
+  void add(const Sample& sample) {
     const std::scoped_lock lock(mutex_);
-    if (records_.size() == kMostPendingRecords) {
-      records_.pop_front();
+    if (samples_.size() == kMostPendingSamples) {
+      samples_.pop_front();
     }
-    records_.push_back(record);
-    wake();
+    samples_.push_back(sample);
+    hasWork_.signal();
   }
 
-  void wake() { hasWork_.signal(); }
-
-  std::deque<CollectionRecord> awaitAndTakeAll(Thread& thread) {
+  std::deque<Sample> awaitAndTakeAll(Thread& thread) {
     const OutsideJava outside(thread);
     hasWork_.await();
     const std::scoped_lock lock(mutex_);
-    return std::exchange(records_, {});
+    return std::exchange(samples_, {});
   }
 
  private:
   std::mutex mutex_;
-  std::deque<CollectionRecord> records_;
+  std::deque<Sample> samples_;
   Event hasWork_;
 };
 
 // Never destroyed, since the daemon runs on while the process exits.
-RecordQueue& queue() {
-  static auto& records = *new RecordQueue;
-  return records;
+SampleQueue& queue() {
+  static auto& samples = *new SampleQueue;
+  return samples;
 }
 
 // Usage is reported once for each crossing, and usage after a collection each time that it is too high.
@@ -84,7 +87,7 @@ void check(Thread& thread, Watch& watch, Pool pool, PoolUsage usage, bool repeat
   }
 }
 
-void checkUsage(Thread& thread, const PoolUsages& usages) {
+void report(Thread& thread, const PoolUsages& usages) {
   for (const Pool pool : kPools) {
     check(thread, usageWatches[static_cast<size_t>(pool)], pool, usages.of(pool), false);
   }
@@ -101,8 +104,8 @@ void announce(Thread& thread, const CollectionRecord& record) {
 }
 
 void report(Thread& thread, const CollectionRecord& record) {
-  checkUsage(thread, record.before);
-  checkUsage(thread, record.after);
+  report(thread, record.before);
+  report(thread, record.after);
   for (const Pool pool : kPools) {
     if (manages(collectorOf(record), pool)) {
       check(thread, collectionWatches[static_cast<size_t>(pool)], pool, record.after.of(pool), true);
@@ -116,13 +119,8 @@ void report(Thread& thread, const CollectionRecord& record) {
 // An exception from one listener, or a full heap, costs only that notification.
 void deliverNotifications(Thread& thread) {
   while (true) {
-    const std::deque<CollectionRecord> records = queue().awaitAndTakeAll(thread);
-    for (const CollectionRecord& record : records) {
-      catchJava(thread, [&] { report(thread, record); });
-      takeException(thread);
-    }
-    if (records.empty()) {
-      catchJava(thread, [&] { checkUsage(thread, measurePools()); });
+    for (const Sample& sample : queue().awaitAndTakeAll(thread)) {
+      catchJava(thread, [&] { std::visit([&](const auto& taken) { report(thread, taken); }, sample); });
       takeException(thread);
     }
   }
@@ -150,7 +148,7 @@ void setPoolSensor(Thread& thread, Handle pool, Threshold kind, Handle sensor) {
 int64_t setPoolThreshold(Thread& thread, Handle pool, Threshold kind, int64_t bytes) {
   const size_t previous = watchOf(thread, pool, kind).threshold.exchange(bytes);
   startNotifying(thread);
-  queue().wake();
+  queue().add(measurePools());
   return static_cast<int64_t>(previous);
 }
 
