@@ -120,7 +120,7 @@ void report(Thread& thread, const CollectionRecord& record) {
 void deliverNotifications(Thread& thread) {
   while (true) {
     for (const Sample& sample : queue().awaitAndTakeAll(thread)) {
-      catchJava(thread, [&] { std::visit([&](const auto& taken) { report(thread, taken); }, sample); });
+      std::visit([&](const auto& taken) { catchJava(thread, [&] { report(thread, taken); }); }, sample);
       takeException(thread);
     }
   }
