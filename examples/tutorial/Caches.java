@@ -2,7 +2,7 @@
 public class Caches {
     public static void main(String[] args) {
         Coin[] coins = {new Penny(), new Nickel(), new Dime(), new Quarter()};
-        int classes = Integer.parseInt(args[0]);
+        int classes = args.length > 0 ? Integer.parseInt(args[0]) : coins.length;
         int total = 0;
         for (int i = 0; i < 1200; i++) {
             Coin coin = coins[i / 2 % classes];

@@ -153,7 +153,7 @@ TEST_F(Explain, TakesSourceFilesAndClassesWithLittleDebugInformation) {
   expectText(harness::runLab(request + Words{source, "a"}), {"Main.java:4 int n = args.length;\n", "local 1 n = 1"});
 
   const auto explainCompiledWith = [&](const char* option) {
-    EXPECT_EQ(harness::runCommand({SHUNT_HOST_JDK "/bin/javac", option, "-d", folder.path(), source}).status, 0);
+    EXPECT_EQ(harness::runCommand({Path(SHUNT_HOST_JDK) / "bin/javac", option, "-d", folder.path(), source}).status, 0);
     return harness::runLab(request + Words{"-cp", folder.path(), "p.Main"});
   };
   expectText(explainCompiledWith("-g:source,lines"), {"locals 0 = String[0]#1", "local 1 = 0"});
