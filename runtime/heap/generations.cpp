@@ -19,19 +19,21 @@ constexpr size_t kOldSmallPages = 8 * kMiB;
 // As a class word or a reference, four of these lead to no class and no object.
 constexpr int kPoison = 0x01;
 
+// The very largest heaps leave few addresses to the young spaces.
 size_t edenReservation(size_t maxHeapSize) {
-  return alignUp(std::min(maxHeapSize / kHeapPerEden, kLargestEden), kHugePageSize);
+  const size_t addressesLeft = kHeapRange.size - maxHeapSize;
+  return alignUp(std::min({maxHeapSize / kHeapPerEden, kLargestEden, addressesLeft / 2}), kHugePageSize);
 }
 
 size_t survivorReservation(size_t maxHeapSize) {
   return alignUp(edenReservation(maxHeapSize) / kEdenPerSurvivorSpace, kHugePageSize);
 }
 
-}  // namespace
-
-size_t Generations::reservationFor(size_t maxHeapSize) {
+size_t reservationFor(size_t maxHeapSize) {
   return alignUp(maxHeapSize, kHugePageSize) + edenReservation(maxHeapSize) + (2 * survivorReservation(maxHeapSize));
 }
+
+}  // namespace
 
 void Generations::initialize(size_t maxHeapSize) {
   reserveFixed({.begin = kHeapRange.begin, .size = reservationFor(maxHeapSize)}, "the heap");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "runtime/heap/barrier.h"
 #include "runtime/heap/space.h"
@@ -15,8 +16,6 @@ inline constexpr size_t kHugePageSize = 2 * kMiB;
 // The old space reserves all of -Xmx, and the spaces together never hold more: whatever is promoted fits.
 class Generations {
  public:
-  // The addresses that `initialize` takes, from the start of kHeapRange.
-  static size_t reservationFor(size_t maxHeapSize);
   void initialize(size_t maxHeapSize);
 
   AddressRange reserved() const { return {.begin = old.begin(), .size = survivors_[1].reserved().end() - old.begin()}; }
@@ -35,6 +34,7 @@ class Generations {
       cardOwners_[(card - kHeapRange.begin) >> kCardShift] = encode(pointerAt<Object>(address));
     }
   }
+  std::span<Ref> cardOwners() const { return {cardOwners_, alignUp(old.used(), kCardSize) >> kCardShift}; }
   // The object that holds the first byte of this card of the old space.
   Object* objectCovering(uintptr_t card) const { return decode(cardOwners_[(card - kHeapRange.begin) >> kCardShift]); }
 

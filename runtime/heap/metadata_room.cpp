@@ -23,6 +23,8 @@ constexpr size_t kSmallestGrowth = 8 * kMiB;
 constexpr std::chrono::milliseconds kGrowthPatience{10};
 
 std::atomic<size_t> threshold = kSmallestGrowth;
+// In arenas other than the boot loader's. Until it is known, only the range limits metadata.
+size_t bytesAtBoot = kMetadataRange.size;
 
 bool hasRoom(size_t slack) {
   return Arena::bytesInUse() < metadataLimit() + slack;
@@ -42,13 +44,13 @@ void collectIf(Thread& thread, FunctionRef<bool()> isNeeded, CollectionCause cau
 
 }  // namespace
 
-// A size that was chosen for HotSpot does not allow for the boot classes, which HotSpot maps from an archive.
+// A size that was chosen for HotSpot does not allow for the JDK's classes, which HotSpot maps from an archive.
 size_t metadataLimit() {
   constexpr size_t kLargest = kMetadataRange.size - kReserve;
   if (options.maxMetaspaceSize == 0 || options.maxMetaspaceSize > kLargest) {
     return kLargest;
   }
-  return std::min(kLargest, options.maxMetaspaceSize + Arena::permanent().size());
+  return std::min(kLargest, options.maxMetaspaceSize + Arena::permanent().size() + bytesAtBoot);
 }
 
 bool hasRoomForClass(const Loader& loader) {
@@ -68,6 +70,11 @@ bool unloadClassesUntil(Thread& thread, FunctionRef<bool()> hasRoom) {
     collectIf(thread, [&] { return !hasRoom(); }, cause, std::nullopt);
   }
   return hasRoom();
+}
+
+void noteMetadataAtBoot() {
+  bytesAtBoot = Arena::bytesInUse() - Arena::permanent().size();
+  setMetadataThreshold(0);
 }
 
 // Room in proportion to what a collection must visit keeps the cost of each new class constant.

@@ -22,6 +22,8 @@ void collectIfMetadataHasGrown(Thread& thread);
 // Collects ever harder until `hasRoom` holds. Returns whether it does.
 bool unloadClassesUntil(Thread& thread, FunctionRef<bool()> hasRoom);
 
+// What the VM starts with does not count towards -XX:MaxMetaspaceSize.
+void noteMetadataAtBoot();
 // After each full collection.
 void setMetadataThreshold(size_t liveHeapBytes);
 

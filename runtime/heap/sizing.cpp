@@ -13,6 +13,8 @@ namespace shunt {
 namespace {
 
 constexpr size_t kSmallestHeap = 2 * kMiB;
+// The rest of the range is for the young spaces.
+constexpr size_t kLargestHeap = kHeapRange.size - (128 * kMiB);
 
 constexpr double kCostlyShare = 0.04;
 constexpr double kCheapShare = 0.004;
@@ -24,18 +26,13 @@ constexpr uint32_t kCheapStreak = 16;
 constexpr size_t kModestEden = 32 * kMiB;
 constexpr size_t kLargestHeadroom = 64 * kMiB;
 
-size_t largestHeap() {
-  const size_t youngReservation = Generations::reservationFor(kHeapRange.size) - kHeapRange.size;
-  return kHeapRange.size - youngReservation;
-}
-
 }  // namespace
 
 size_t chooseMaxHeapSize(size_t requestedMaximum, size_t requestedInitial) {
   size_t maximum = requestedMaximum;
   if (maximum == 0) {
     maximum =
-        std::max(std::clamp(defaultMaxHeapSize(availableMemory()), kSmallestHeap, largestHeap()), requestedInitial);
+        std::max(std::clamp(defaultMaxHeapSize(availableMemory()), kSmallestHeap, kLargestHeap), requestedInitial);
   }
   if (requestedInitial > maximum) {
     throw std::runtime_error("Initial heap size set to a larger value than the maximum heap size");
@@ -43,8 +40,8 @@ size_t chooseMaxHeapSize(size_t requestedMaximum, size_t requestedInitial) {
   if (maximum < kSmallestHeap) {
     throw std::runtime_error(fmt::format("Too small maximum heap: the least is {} MiB", kSmallestHeap / kMiB));
   }
-  if (maximum > largestHeap()) {
-    throw std::runtime_error(fmt::format("Too large heap: the most is {} MiB", largestHeap() / kMiB));
+  if (maximum > kLargestHeap) {
+    throw std::runtime_error(fmt::format("Too large heap: the most is {} MiB", kLargestHeap / kMiB));
   }
   return alignUp(maximum, pageSize());
 }

@@ -157,6 +157,8 @@ class CommandLineParser {
       mode_ = Mode::Compiled;
     } else if (argument == "-Xmixed") {
       mode_ = Mode::Mixed;
+    } else if (argument == "-Xnoclassgc") {
+      tableSettings_.emplace_back("-ClassUnloading");
     } else if (argument == "-Xbatch") {
       tableSettings_.emplace_back("-BackgroundCompilation");
     } else if (argument == "-Xverify:all" || argument == "-Xverify") {

@@ -71,7 +71,7 @@ struct Group {
 
 constexpr auto kGroups = std::to_array<Group>({
     {Effect::Tuning, "Ignored, since programs give the same results", kTuningFlags,
-     "-Xmn* -Xminf* -Xmaxf* -Xnoclassgc -Xdebug -Xnoagent -Xoss* -Xsqnopause -Xoptimize -Xusealtsigs -Xprof "
+     "-Xmn* -Xminf* -Xmaxf* -Xdebug -Xnoagent -Xoss* -Xsqnopause -Xoptimize -Xusealtsigs -Xprof "
      "--illegal-access=* -XX:+CreateMinidumpOnCrash -XX:-CreateMinidumpOnCrash -XX:SuspendRetry* "
      "-XX:+AssertOnSuspendWaitFailure"},
     {Effect::Compilation, "Ignored with a note, since they change compilation or dispatch on HotSpot", kCompilerFlags,

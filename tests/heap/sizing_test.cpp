@@ -46,6 +46,13 @@ TEST(Sizing, RefusesImpossibleHeaps) {
   EXPECT_THAT([] { chooseMaxHeapSize(8 * kMiB, kGiB); }, ThrowsMessage<std::runtime_error>(HasSubstr("Initial")));
 }
 
+TEST(Sizing, TheLargestHeapThatTheManualNamesWorks) {
+#if __has_feature(address_sanitizer)
+  GTEST_SKIP() << "the sanitizer's shadow memory takes those addresses";
+#endif
+  EXPECT_EQ(runShunt({"-Xmx30g", "Garbage"}).status, 0);
+}
+
 TEST(Sizing, LiveDataCanFillNearlyAllOfTheHeap) {
   for (const char* elements : {"4", "10000", "600000"}) {
     const Outcome outcome = runShunt({"-Xmx64m", "heap.Occupancy", elements});

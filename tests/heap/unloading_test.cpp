@@ -46,7 +46,7 @@ TEST(Unloading, MetadataAloneTriggersACollection) {
 }
 
 TEST(Unloading, CanBeSwitchedOff) {
-  const Outcome outcome = runShunt({"-XX:-ClassUnloading", "-XX:+PrintStatistics", "Unloading"});
+  const Outcome outcome = runShunt({"-Xnoclassgc", "-XX:+PrintStatistics", "Unloading"});
   EXPECT_THAT(outcome.output, HasSubstr("nothing: loaded, then loaded"));
   EXPECT_EQ(outcome.statistic("classes unloaded"), 0U);
 }

@@ -7,6 +7,8 @@
 #include <thread>
 #include <vector>
 
+#include "runtime/model/loader.h"
+#include "runtime/model/unloading.h"
 #include "runtime/support/arena_table.h"
 
 namespace shunt {
@@ -87,6 +89,44 @@ TEST(ArenaTable, FindsEntriesThroughCollisionsAndGrowth) {
     visited++;
   });
   EXPECT_EQ(visited, kCount);
+
+  table.removeIf([](const Colliding& entry) { return entry.key % 3 == 0; });
+  for (uint32_t key = 0; key < kCount; key++) {
+    EXPECT_EQ(find(key), key % 3 == 0 ? nullptr : entries[key]);
+  }
+}
+
+TEST(Arena, AFreedOneIsReusedAndComesBackZeroed) {
+  const auto fillAndFree = [] {
+    Arena& arena = Arena::create();
+    const std::span bytes(static_cast<uint8_t*>(arena.allocate(10 * kKiB)), 10 * kKiB);
+    EXPECT_EQ(Arena::containing(addressOf(&bytes.back())), &arena);
+    EXPECT_EQ(std::ranges::count(bytes, 0), std::ssize(bytes));
+    std::ranges::fill(bytes, 1);
+    arena.condemn();
+    Arena::freeCondemned();
+    return addressOf(bytes.data());
+  };
+  const uintptr_t first = fillAndFree();
+  const size_t used = Arena::bytesInUse();
+  EXPECT_EQ(Arena::containing(first), nullptr);
+  EXPECT_EQ(fillAndFree(), first);
+  EXPECT_EQ(Arena::bytesInUse(), used);
+}
+
+TEST(Realm, ASymbolGoesWithItsLastHolderUnlessItIsPermanent) {
+  Realm* const first = &Realm::createWithin(Loader::boot());
+  Realm* const second = &Realm::createWithin(Loader::boot());
+  const Symbol* shared = first->intern("shared by two");
+  EXPECT_EQ(second->intern("shared by two"), shared);
+  const Symbol* promoted = first->intern("wanted by the VM");
+  EXPECT_EQ(Symbol::intern("wanted by the VM"), promoted);
+
+  unload({&first, 1});
+  EXPECT_EQ(Symbol::find("shared by two"), shared);
+  unload({&second, 1});
+  EXPECT_EQ(Symbol::find("shared by two"), nullptr);
+  EXPECT_EQ(Symbol::find("wanted by the VM"), promoted);
 }
 
 }  // namespace

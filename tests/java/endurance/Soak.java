@@ -25,7 +25,7 @@ public final class Soak {
     private static final int SAMPLES = 60;
     /** In a shorter run the VM is still warming up. */
     private static final int SECONDS_TO_JUDGE_MEMORY = 60;
-    private static final double ALLOWED_GROWTH = 0.05;
+    private static final double ALLOWED_GROWTH = 0.02;
 
     private record Plugin(Scaler scaler, int number) {}
 
@@ -182,13 +182,13 @@ public final class Soak {
         return samples;
     }
 
-    /** The first quarter is for warming up. Medians hide where in a collection's cycle a sample fell. */
+    /** The first half is for warming up. Medians hide where in a collection's cycle a sample fell. */
     private static boolean isMemoryFlat(long[] samples) {
         int quarter = SAMPLES / 4;
         long[] medians = new long[4];
         Arrays.setAll(medians, i -> median(samples, i * quarter, (i + 1) * quarter));
         System.out.println("resident KiB in each quarter: " + Arrays.toString(medians));
-        return medians[3] <= medians[1] * (1 + ALLOWED_GROWTH);
+        return medians[3] <= medians[2] * (1 + ALLOWED_GROWTH);
     }
 
     public static void main(String[] args) throws Exception {
