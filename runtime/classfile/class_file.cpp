@@ -141,6 +141,10 @@ void readClassAttribute(Attribute attribute, ClassReader& body) {
       break;
     case InnerClasses:
       body.appendList(file.innerClasses, [&] { return readInnerClass(body); });
+      // Before Java 5 nothing checked the length of this attribute.
+      if (!body.since(kJava5)) {
+        body.takeRest();
+      }
       break;
     case EnclosingMethod:
       file.enclosingClassIndex = body.index(ConstantTag::Class, "the enclosing class");

@@ -78,7 +78,12 @@ bool areLegalMethodFlags(const ClassReader& reader, uint16_t flags, bool isConst
          !hasAny(flags, JVM_ACC_FINAL | JVM_ACC_NATIVE | JVM_ACC_SYNCHRONIZED);
 }
 
-uint16_t checkTypeFlags(const ClassReader& reader, uint16_t flags) {
+uint16_t checkTypeFlags(const ClassReader& reader, uint16_t flags, uint16_t meaningful) {
+  if (hasAny(flags, JVM_ACC_MODULE) && reader.since(kJava9)) {
+    throw ClassFileError(ClassFileError::Kind::NoClassDefFound,
+                         fmt::format("{} is a module descriptor, not a class", reader.className()));
+  }
+  flags &= meaningful;
   if (hasAny(flags, JVM_ACC_INTERFACE) && !reader.since(kJava6)) {
     flags |= JVM_ACC_ABSTRACT;
   }
@@ -91,15 +96,11 @@ uint16_t checkTypeFlags(const ClassReader& reader, uint16_t flags) {
 }  // namespace
 
 uint16_t checkClassFlags(const ClassReader& reader, uint16_t flags) {
-  if (hasAny(flags, JVM_ACC_MODULE) && reader.since(kJava9)) {
-    throw ClassFileError(ClassFileError::Kind::NoClassDefFound,
-                         fmt::format("{} is a module descriptor, not a class", reader.className()));
-  }
-  return checkTypeFlags(reader, flags & kClassFlags);
+  return checkTypeFlags(reader, flags, kClassFlags);
 }
 
 uint16_t checkInnerClassFlags(const ClassReader& reader, uint16_t flags) {
-  return checkTypeFlags(reader, flags & kInnerClassFlags);
+  return checkTypeFlags(reader, flags, kInnerClassFlags);
 }
 
 uint16_t checkFieldFlags(const ClassReader& reader, uint16_t flags, std::string_view name) {
@@ -115,6 +116,9 @@ uint16_t checkMethodFlags(const ClassReader& reader, uint16_t flags, std::string
       reader.fail("Method <clinit> is not static");
     }
     return JVM_ACC_STATIC;
+  }
+  if (inInterface(reader) && !reader.since(kJava5)) {
+    flags &= ~(JVM_ACC_PRIVATE | JVM_ACC_PROTECTED);
   }
   if (reader.strict() && !areLegalMethodFlags(reader, flags, name == "<init>")) {
     reader.fail("Illegal modifiers {:#x} of method \"{}\"", flags, name);

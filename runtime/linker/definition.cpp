@@ -116,9 +116,11 @@ struct Origin {
   Module* module = nullptr;  // for a package that is new; null is the loader's default
 };
 
-// The accessors that reflection generates break the rules on purpose.
-bool needsVerification(const Class& draft, const Origin& origin) {
-  return (origin.isTrusted ? options.bytecodeVerificationLocal : options.bytecodeVerificationRemote) &&
+// The accessors that reflection generates break the rules on purpose. So may an agent that rewrites a class of the boot
+// loader, since HotSpot does not verify those.
+bool needsVerification(const Class& draft, const Origin& origin, bool isTransformed) {
+  const bool isTrusted = origin.isTrusted && (!isTransformed || draft.loader->isBoot());
+  return (isTrusted ? options.bytecodeVerificationLocal : options.bytecodeVerificationRemote) &&
          !bypassesAccessControl(draft);
 }
 
@@ -152,7 +154,7 @@ Outcome define(Thread& thread, Loader& loader, const ClassDefinition& definition
   }
   std::vector<Class*> interfaces = loadSupertypes(thread, draft, file, origin.isTrusted);
   draft.directInterfaces = interfaces;
-  draft.needsVerification = needsVerification(draft, origin);
+  draft.needsVerification = needsVerification(draft, origin, transformed.has_value());
   if (Class* earlier = loader.findClass(draft.name)) {
     return {.klass = *earlier, .isNew = false};
   }

@@ -70,6 +70,37 @@ TEST(Format, AModuleDescriptorIsNoClass) {
   EXPECT_THAT(outcome(sketch.bytes()), StartsWith("java/lang/NoClassDefFoundError"));
 }
 
+TEST(Format, AttributesThatTheVmDoesNotUseAreCheckedToo) {
+  expectRefused("Wrong Deprecated attribute length", [](ClassSketch& t) { t.add("Deprecated", {0}); });
+  expectRefused("Multiple SourceDebugExtension", [](ClassSketch& t) {
+    t.add("SourceDebugExtension", {1});
+    t.add("SourceDebugExtension", {2});
+  });
+  expectRefused("Duplicate entry \"Inner\"", [](ClassSketch& t) {
+    const Buffer entry = words({t.classNamed("Inner"), 0, 0, 0});
+    t.add("InnerClasses", counted({entry, entry}));
+  });
+  expectRefused("listed twice", [](ClassSketch& t) {
+    const Buffer variable = words({0, 2, t.utf8("x"), t.utf8("I"), 0});
+    t.method(0, "m", "()V", {t.code(1, {}, {t.attribute("LocalVariableTable", counted({variable, variable}))})});
+  });
+  expectRefused("\"y\" of method \"m\" is only in the LocalVariableTypeTable", [](ClassSketch& t) {
+    const Buffer plain = t.attribute("LocalVariableTable", words({1, 0, 2, t.utf8("x"), t.utf8("I"), 0}));
+    const Buffer generic = t.attribute("LocalVariableTypeTable", words({1, 0, 2, t.utf8("y"), t.utf8("TT;"), 0}));
+    t.method(0, "m", "()V", {t.code(1, {}, {plain, generic})});
+  });
+}
+
+TEST(Format, FilesFromBeforeJava5MayBeSloppier) {
+  ClassSketch sketch;
+  sketch.flags = kInterface;
+  sketch.add("InnerClasses", words({0, 0}));
+  sketch.method(JVM_ACC_PUBLIC | JVM_ACC_PROTECTED | JVM_ACC_ABSTRACT, "m", "()V");
+  EXPECT_THAT(outcome(sketch.bytes()), StartsWith("java/lang/ClassFormatError"));
+  sketch.majorVersion = 48;
+  EXPECT_EQ(outcome(sketch.bytes()), "accepted");
+}
+
 TEST(Format, Constants) {
   expectRefused("Unknown constant tag 2", [](ClassSketch& t) { t.constant(ConstantTag{2}, {}); });
   expectRefused("Illegal UTF8", [](ClassSketch& t) { t.utf8("\xFF"); });
