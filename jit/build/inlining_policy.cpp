@@ -81,6 +81,10 @@ const char* Parser::judgeByFrequency(const Method& method) const {
 }
 
 const char* Parser::judgeWorth(const Method& method) const {
+  // A body that runs for every receiver was chosen for being small with all that it calls.
+  if (compilation_.speculation.receiver != nullptr) {
+    return nullptr;
+  }
   if (emit_.graph().size() >= kForcedNodeBudget) {
     return "the caller is too large";
   }

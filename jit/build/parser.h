@@ -22,8 +22,7 @@ struct Compilation {
   Emitter emitter;
   KnownObjects objects;
 
-  // For the site log.
-  int64_t countsBuilt = 0;
+  int64_t countsBuilt = 0;  // for the site log
   // While a body is built that runs for every receiver, though it is the target of these classes only.
   struct Speculation {
     Node* receiver = nullptr;

@@ -26,8 +26,8 @@ size_t recordCount(const Thread& thread, std::span<const Record> records) {
 
 size_t Counts::RecordHash::operator()(uint64_t record) const {
   constexpr uint64_t kMultiplier = 0x9E37'79B9'7F4A'7C15;
-  constexpr int kBestBits = 28;
-  return std::rotl(record * kMultiplier, kBestBits);
+  constexpr int kUsedBits = 20;
+  return std::rotl(record * kMultiplier, kUsedBits);
 }
 
 uint32_t Counts::probeFor(const ProbeRequest& request) {
@@ -79,28 +79,65 @@ void Counts::closeSlice(Tally& tally) {
   }
   // Threads take turns, and some are still in an earlier slice.
   std::vector<CallsAt>& history = rows_[tally.row].history;
-  auto entry = std::ranges::lower_bound(history, tally.slice, {}, &CallsAt::time);
-  if (entry == history.end() || entry->time != tally.slice) {
-    entry = history.insert(entry, {.time = tally.slice, .calls = 0});
+  const auto isNotLater = [&](const CallsAt& entry) { return entry.time <= tally.slice; };
+  const auto before = std::find_if(history.rbegin(), history.rend(), isNotLater);
+  if (before != history.rend() && before->time == tally.slice) {
+    before->calls += tally.calls;
+  } else {
+    history.insert(before.base(), {.time = tally.slice, .calls = tally.calls});
   }
-  entry->calls += std::exchange(tally.calls, 0);
+  tally.calls = 0;
 }
 
-// Once the file is closed nothing is added up, since the classes of late records are not kept track of.
+void Counts::spill(Recent& recent) {
+  if (recent.calls == 0) {
+    return;
+  }
+  Tally& tally = tallyOf(std::bit_cast<Record>(recent.record));
+  if (tally.slice != recentSlice_) {
+    closeSlice(tally);
+    tally.slice = recentSlice_;
+  }
+  tally.calls += std::exchange(recent.calls, 0);
+}
+
+void Counts::spillAll() {
+  for (Recent& recent : recent_) {
+    spill(recent);
+  }
+}
+
+// Adds up the records before `end` that have not been yet.
 void Counts::take(Buffer& buffer, size_t end) {
-  const size_t begin = std::exchange(buffer.taken, end);
+  if (end <= buffer.taken) {
+    return;
+  }
+  const std::span records = std::span(buffer.records).first(end).subspan(std::exchange(buffer.taken, end));
   if (file_.isClosed()) {
     return;
   }
-  for (size_t index = begin; index < end; index++) {
-    Tally& tally = tallyOf(buffer.records[index]);
-    if (tally.slice != buffer.slice) [[unlikely]] {
-      closeSlice(tally);
-      tally.slice = buffer.slice;
+  if (buffer.slice != recentSlice_) {
+    spillAll();
+    recentSlice_ = buffer.slice;
+  }
+  for (const Record record : records) {
+    const auto bits = std::bit_cast<uint64_t>(record);
+    Recent& recent = recent_[RecordHash()(bits) % kRecentCount];
+    if (recent.record != bits) [[unlikely]] {
+      spill(recent);
+      recent.record = bits;
     }
-    tally.calls++;
-    if (tally.orderKey != kNoKey) [[unlikely]] {
-      order_.append(tally.orderKey);
+    recent.calls++;
+  }
+  if (!options.siteOrder.empty()) {
+    addToOrder(records);
+  }
+}
+
+void Counts::addToOrder(std::span<const Record> records) {
+  for (const Record record : records) {
+    if (const uint32_t key = tallyOf(record).orderKey; key != kNoKey) {
+      order_.append(key);
     }
   }
 }
@@ -119,9 +156,7 @@ void Counts::makeRoom(Thread& thread) {
   while (firstKept > 0 && end - firstKept < kMaxUndoneRecords && (records[firstKept - 1].probe & kMayBeUndone) != 0) {
     firstKept--;
   }
-  // Taking back what was settled for the unloading of classes leaves `taken` ahead, which skips it the second time.
-  const size_t taken = std::max(buffer->taken, firstKept);
-  take(*buffer, taken);
+  take(*buffer, firstKept);
 
   std::shift_left(records.begin(), records.begin() + end, firstKept);
   const auto moved = [&](uintptr_t position) {
@@ -130,7 +165,7 @@ void Counts::makeRoom(Thread& thread) {
   std::ranges::transform(cursors.checkpoints, cursors.checkpoints.begin(), moved);
   cursors.cursor = moved(cursors.cursor);
   cursors.limit = addressOf(records.data()) + records.size_bytes();
-  buffer->taken = taken - firstKept;
+  buffer->taken -= firstKept;
   buffer->slice = slice_;
 }
 
@@ -149,7 +184,7 @@ void Counts::noteMiss(Thread& thread, CallSite& callSite, const Class& receiver,
   // Taking the records now puts the misses of all threads in the order in which the caches saw them.
   Buffer& buffer = *buffers_.at(&thread);
   const size_t end = recordCount(thread, buffer.records);
-  take(buffer, std::max(buffer.taken, end));
+  take(buffer, end);
   const Probe& probe = probeOf(buffer.records[end - 1]);
   sites_.noteMiss(*probe.site, probe.tier, receiver, before);
 }
@@ -157,8 +192,9 @@ void Counts::noteMiss(Thread& thread, CallSite& callSite, const Class& receiver,
 void Counts::settle() {
   startSlice();
   for (const auto& [thread, buffer] : buffers_) {
-    take(*buffer, std::max(buffer->taken, recordCount(*thread, buffer->records)));
+    take(*buffer, recordCount(*thread, buffer->records));
   }
+  spillAll();
   for (auto each = tallies_.begin(); each != tallies_.end(); ++each) {
     closeSlice(each.value());
   }

@@ -33,11 +33,14 @@ class Counts {
  private:
   static constexpr uint64_t kFirstSliceWidth = 10'000;
   static constexpr size_t kBufferCapacity = 4 * kMaxUndoneRecords;
+  static constexpr size_t kRecentCount = size_t{1} << 15;
   static constexpr uint32_t kNoKey = UINT32_MAX;
 
   struct Buffer {
     std::array<Record, kBufferCapacity> records;
-    size_t taken = 0;  // the records before this one have been added up
+    // The records before this one have been added up. If some of them are then taken back, which unloading can bring
+    // about, they are passed over when they come again.
+    size_t taken = 0;
     uint64_t slice = 0;
   };
 
@@ -47,12 +50,18 @@ class Counts {
     std::vector<CallsAt> history;
   };
 
-  // What of a row changes with each record.
+  // What of a row changes often.
   struct Tally {
     uint64_t calls;  // in this slice; the row has the earlier ones
     uint64_t slice;
     uint32_t row;
     uint32_t orderKey;
+  };
+
+  // An entry of the direct-mapped cache in front of the tallies, which takes nearly all records without a branch.
+  struct Recent {
+    uint64_t record = 0;
+    uint64_t calls = 0;
   };
 
   struct RecordHash {
@@ -63,7 +72,10 @@ class Counts {
   uint32_t orderKeyOf(Record record);
   Tally& tallyOf(Record record);
   void closeSlice(Tally& tally);
+  void spill(Recent& recent);
+  void spillAll();
   void take(Buffer& buffer, size_t end);
+  void addToOrder(std::span<const Record> records);
 
   LogFile& file_;
   Names& names_;
@@ -73,6 +85,8 @@ class Counts {
   std::unordered_map<Thread*, std::unique_ptr<Buffer>> buffers_;
   tsl::robin_map<uint64_t, Tally, RecordHash> tallies_;  // by the bits of the record
   std::deque<Row> rows_;
+  std::array<Recent, kRecentCount> recent_;
+  uint64_t recentSlice_ = 0;
   uint64_t sliceWidth_ = kFirstSliceWidth;
   uint64_t slice_ = 0;  // the time at which the current one began
 };

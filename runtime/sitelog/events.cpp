@@ -38,6 +38,14 @@ std::string spellHandle(const ConstantPool& constants, uint32_t index) {
   return dottedName(constants.memberClassNameAt(member)->view()) + '.' + constants.memberNameAt(member)->cString();
 }
 
+// The first line of the method that javac has made of a lambda's body. The invokedynamic has that of its statement.
+int32_t lineOfLambdaBody(const Class& host, uint32_t handleIndex) {
+  const ConstantPool& constants = host.constants;
+  const uint16_t member = constants[handleIndex].second;
+  const Method* body = host.findMethod(constants.memberNameAt(member), constants.memberDescriptorAt(member));
+  return body != nullptr && body->name->view().starts_with("lambda$") ? body->lineAt(0) : Method::kUnknownLine;
+}
+
 void addReference(JsonObject& line, const Class& referrer, uint32_t index) {
   switch (referrer.constants[index].tag) {
     case ConstantTag::Class:
@@ -77,6 +85,7 @@ void logLoaded(const Class& klass, std::string_view source) {
   line.add("class", names.of(klass).json)
       .add("loader", names.of(*klass.loader))
       .add("user", isUsers(klass))
+      .add("word", klass.classWord())
       .addIf(!module.empty(), "module", module)
       .addIf(!source.empty(), "source", source)
       .addIf(!file.empty(), "file", file);
@@ -140,7 +149,9 @@ void DynamicLinking::logLinked(const RegisterCode& code, const Instruction& inst
   if (bootstrap.starts_with("java.lang.invoke.LambdaMetafactory.") && newestLambda != nullptr) {
     line.add("lambda", log->names.of(*newestLambda).json);
     if (arguments.size() > 1 && constants.has(arguments[1], ConstantTag::MethodHandle)) {
-      line.add("implementation", spellHandle(constants, arguments[1]));
+      const int32_t bodyLine = lineOfLambdaBody(*code.method->holder, arguments[1]);
+      line.add("implementation", spellHandle(constants, arguments[1]))
+          .addIf(bodyLine != Method::kUnknownLine, "bodyLine", bodyLine);
     }
   }
   log->file.write(line);

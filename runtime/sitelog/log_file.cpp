@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "runtime/support/options.h"
+#include "runtime/support/vm_output.h"
 
 namespace shunt::sitelog {
 namespace {
@@ -85,7 +86,7 @@ void LogFile::close() {
 }
 
 void LogFile::giveUp() {
-  fmt::print(stderr, "Shunt: warning: {}\n", describeFailure(path_, std::strerror(errno)));
+  printText(stderr, fmt::format("Shunt: warning: {}\n", describeFailure(path_, std::strerror(errno))));
   std::fclose(std::exchange(stream_, nullptr));
 }
 

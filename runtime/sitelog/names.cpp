@@ -7,6 +7,7 @@
 
 #include "runtime/bytecode/bytecode_text.h"
 #include "runtime/bytecode/bytecodes.h"
+#include "runtime/bytecode/translator.h"
 #include "runtime/model/descriptor.h"
 #include "runtime/model/loader.h"
 #include "runtime/model/unloading.h"
@@ -71,8 +72,14 @@ void Names::listBytecode(const Method& method) {
     return;
   }
   JsonList instructions;
-  for (uint32_t bci = 0; bci < method.bytecode.size(); bci = decodeBytecode(method.bytecode, bci).next) {
-    instructions.add(JsonList().add(bci).add(std::max(method.lineAt(bci), 0)).add(bytecodeText(method, bci)));
+  uint32_t bci = 0;
+  try {
+    for (; bci < method.bytecode.size(); bci = decodeBytecode(method.bytecode, bci).next) {
+      instructions.add(JsonList().add(bci).add(std::max(method.lineAt(bci), 0)).add(bytecodeText(method, bci)));
+    }
+  } catch (const MalformedBytecode&) {
+    // Without verification, code that is never reached may be anything.
+    instructions.add(JsonList().add(bci).add(0).add("malformed"));
   }
   file_.write(eventLine("bytecode").add("methodId", id).add("instructions", instructions));
 }

@@ -77,6 +77,12 @@ TEST(OptimizedDispatch, JudgesASharedHelperByItsCaller) {
   EXPECT_THAT(optimizedGraph("shared", "shared", "-XX:-UseCallerProfiles"), HasSubstr("= And"));
 }
 
+TEST(OptimizedDispatch, SelectsNoMethodFromAClassThatLacksIt) {
+  const harness::Outcome outcome = harness::runShunt({"-Xbatch", "-XX:+PrintInlining", "jit.FailingCast"});
+  EXPECT_THAT(outcome.output, HasSubstr("FailingCast.call (8 bytes): inlined"));
+  EXPECT_THAT(outcome.output, Not(HasSubstr("Stranger.unrelated")));
+}
+
 TEST(OptimizedDispatch, FoldsAConstantMethodHandleAway) {
   EXPECT_THAT(optimizedGraph("handle", "handle"), Not(HasSubstr("Call")));
 }

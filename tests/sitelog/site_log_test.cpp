@@ -275,7 +275,7 @@ TEST(SiteLog, TellsWhatTheCacheDid) {
   EXPECT_EQ(changes.back()["to"], "megamorphic");
   const json ninthLambda = log.events("linked", changes.back()["receiver"].dump()).at(0);
   EXPECT_THAT(ninthLambda["implementation"].get<std::string>(), HasSubstr("sitelog.Counted.lambda$static$"));
-  EXPECT_TRUE(ninthLambda.contains("line"));
+  EXPECT_EQ(ninthLambda["bodyLine"], ninthLambda["line"].get<int>() + 1);
 }
 
 TEST(SiteLog, TellsTheLifeOfAClass) {
