@@ -27,6 +27,8 @@ TEST(Process, KeepsTheStreamsAndTheStatus) {
 
 TEST(Process, NamesASignalAndAMissingProgram) {
   EXPECT_EQ(runProcess({"sh", "-c", "kill -KILL $$"}).status, 128 + SIGKILL);
+  // qemu turns vfork into fork, through which posix_spawn cannot report an error.
+  SKIP_UNDER_EMULATION();
   EXPECT_THAT([] { runProcess({"/no/such/program"}); },
               ThrowsMessage<std::system_error>(HasSubstr("/no/such/program")));
 }

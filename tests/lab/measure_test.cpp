@@ -173,8 +173,8 @@ TEST_F(Lab, ComparesASourceFileAndDrawsItsWarmUp) {
 }
 
 TEST_F(Lab, RepeatsAJarWithItsInputAndItsThreads) {
-  const Outcome packed = harness::runCommand({SHUNT_HOST_JDK "/bin/jar", "--create", "--main-class=Measured", "--file",
-                                              folder / "a.jar", "-C", SHUNT_TEST_CLASSES, "Measured.class"});
+  const Outcome packed = harness::runCommand({Path(SHUNT_HOST_JDK) / "bin/jar", "--create", "--main-class=Measured",
+                                              "--file", folder / "a.jar", "-C", SHUNT_TEST_CLASSES, "Measured.class"});
   ASSERT_EQ(packed.status, 0) << packed.errors;
   writeFile(folder / "input", "text");
   const Outcome outcome =
@@ -213,8 +213,8 @@ TEST_F(Lab, WritesItsResultsAndCleansUpWhenInterrupted) {
   // The temporary folder appears when the runs are about to begin.
   const char* script = R"sh("$@" & until [ -n "$(ls "$TMPDIR")" ]; do sleep 0.05; done; sleep 0.2; kill $!; wait $!)sh";
   const ProcessResult result =
-      runProcess({"sh", "-c", script, "sh", SHUNT_BUILD_DIR "/bin/shunt-lab", "compare", "--no-hotspot", "--json",
-                  folder / "results.json", "--", "-cp", SHUNT_TEST_CLASSES, "Measured", "hang"},
+      runProcess({"sh", "-c", script, "sh", Path(SHUNT_BUILD_DIR) / "bin/shunt-lab", "compare", "--no-hotspot",
+                  "--json", folder / "results.json", "--", "-cp", SHUNT_TEST_CLASSES, "Measured", "hang"},
                  {.timeout = Seconds(60), .environment = {"TMPDIR=" + (folder / "tmp").string()}});
   EXPECT_EQ(result.status, 130) << result.errors;
   EXPECT_TRUE(saved().wasInterrupted);
