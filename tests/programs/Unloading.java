@@ -165,7 +165,8 @@ public class Unloading {
     /** The VM remembers a failed resolution for as long as its class lives. */
     static String failToResolveBelowPlugin() throws Throwable {
         Runnable unlinkable = (Runnable) new Defining(null).define(Unlinkable.class).getConstructor().newInstance();
-        String fate = fateOf(keep(false, plugin -> plugin.getMethod("callBack", Runnable.class).invoke(null, unlinkable)));
+        Keeper callsBack = plugin -> plugin.getMethod("callBack", Runnable.class).invoke(null, unlinkable);
+        String fate = fateOf(keep(false, callsBack));
         unlinkable.run();
         return fate + ", " + unlinkable;
     }

@@ -6,6 +6,9 @@ import java.nio.file.Path;
 
 /** What the kernel says that this process has used. */
 final class ProcessUsage {
+    private static final int USER_TIME_FIELD = 14;
+    private static final long MILLISECONDS_PER_TICK = 10;
+
     private ProcessUsage() {}
 
     static long residentKiB() throws IOException {
@@ -16,8 +19,18 @@ final class ProcessUsage {
         return statusField("VmHWM:");
     }
 
-    static long cpuMilliseconds() {
-        return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis();
+    static long userMilliseconds() throws IOException {
+        return statField(USER_TIME_FIELD) * MILLISECONDS_PER_TICK;
+    }
+
+    static long kernelMilliseconds() throws IOException {
+        return statField(USER_TIME_FIELD + 1) * MILLISECONDS_PER_TICK;
+    }
+
+    /** Fields count from 1. The second is the program's name in brackets, which may hold spaces. */
+    private static long statField(int number) throws IOException {
+        String stat = Files.readString(Path.of("/proc/self/stat"));
+        return Long.parseLong(stat.substring(stat.lastIndexOf(')') + 2).split(" ")[number - 3]);
     }
 
     private static long statusField(String label) throws IOException {

@@ -7,7 +7,8 @@ import java.util.List;
 
 /**
  * Runs each job at two sizes, ten times apart, each in a VM of its own. Usage: Scaling LAUNCHER [JOB...].
- * The status is 1 if CPU time or peak memory grows by more than twelve times.
+ * The status is 1 if user CPU time or peak memory grows by more than twelve times. Kernel time is shown but not judged:
+ * it is the first touch of each page, which in a virtual machine costs far more once the host has to supply the page.
  */
 public final class Scaling {
     private static final double ALLOWED_RATIO = 12;
@@ -29,7 +30,11 @@ public final class Scaling {
         }
     }
 
-    private record Cost(long milliseconds, long kiB) {}
+    private record Cost(long user, long kernel, long kiB) {
+        Cost least(Cost other) {
+            return new Cost(Math.min(user, other.user), Math.min(kernel, other.kernel), Math.min(kiB, other.kiB));
+        }
+    }
 
     /** 32 bytes. */
     private record Node(Node left, Node right, long value, long check) {}
@@ -96,7 +101,9 @@ public final class Scaling {
             } else {
                 loadClasses(size, job == Job.ONE_LOADER);
             }
-            System.out.println(ProcessUsage.cpuMilliseconds() + " " + ProcessUsage.peakResidentKiB());
+            System.out.println(ProcessUsage.userMilliseconds());
+            System.out.println(ProcessUsage.kernelMilliseconds());
+            System.out.println(ProcessUsage.peakResidentKiB());
         }
     }
 
@@ -104,33 +111,34 @@ public final class Scaling {
     private static Cost runOnce(String launcher, Job job, int size) throws IOException, InterruptedException {
         String heap = job == Job.LIVE_HEAP ? "-Xmx" + 2 * size + "m" : "-Xmx1g";
         String classPath = System.getProperty("java.class.path");
-        Process child = new ProcessBuilder(launcher, heap, "-cp", classPath, Child.class.getName(), job.name(), "" + size)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        String[] figures = new String(child.getInputStream().readAllBytes()).strip().split(" ");
+        List<String> command = List.of(launcher, heap, "-cp", classPath, Child.class.getName(), job.name(), "" + size);
+        Process child = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+        String[] figures = new String(child.getInputStream().readAllBytes()).strip().split("\n");
         if (child.waitFor() != 0) {
             throw new IOException(job + " failed at " + size);
         }
-        return new Cost(Long.parseLong(figures[0]), Long.parseLong(figures[1]));
+        return new Cost(Long.parseLong(figures[0]), Long.parseLong(figures[1]), Long.parseLong(figures[2]));
     }
 
     private static Cost measure(String launcher, Job job, int size) throws IOException, InterruptedException {
         Cost least = runOnce(launcher, job, size);
         for (int run = 1; run < RUNS; run++) {
-            Cost cost = runOnce(launcher, job, size);
-            least = new Cost(Math.min(least.milliseconds(), cost.milliseconds()), Math.min(least.kiB(), cost.kiB()));
+            least = least.least(runOnce(launcher, job, size));
         }
-        System.out.printf("%-12s %6d %-7s %6d ms %5d MiB%n", job, size, job.unit, least.milliseconds(), least.kiB() >> 10);
+        System.out.printf("%-12s %6d %-7s %6d ms user %6d ms kernel %5d MiB%n",
+                job, size, job.unit, least.user(), least.kernel(), least.kiB() >> 10);
         return least;
     }
 
     private static boolean scales(String launcher, Job job) throws IOException, InterruptedException {
         Cost small = measure(launcher, job, job.small);
         Cost large = measure(launcher, job, job.large);
-        double time = (double) large.milliseconds() / small.milliseconds();
+        double time = (double) large.user() / small.user();
+        double withKernel = (double) (large.user() + large.kernel()) / (small.user() + small.kernel());
         double memory = (double) large.kiB() / small.kiB();
         boolean isFine = time <= ALLOWED_RATIO && memory <= ALLOWED_RATIO;
-        System.out.printf("%-12s time x%.1f, memory x%.1f%s%n", job, time, memory, isFine ? "" : ": TOO STEEP");
+        System.out.printf("%-12s time x%.1f (x%.1f with the kernel's), memory x%.1f%s%n",
+                job, time, withKernel, memory, isFine ? "" : ": TOO STEEP");
         return isFine;
     }
 
