@@ -11,7 +11,6 @@ include(cmake/jdk.cmake)
 find_library(ASMJIT_LIBRARY libasmjit.a REQUIRED)
 find_library(CAPSTONE_LIBRARY libcapstone.a REQUIRED)
 find_library(DEFLATE_LIBRARY libdeflate.a REQUIRED)
-find_library(FFI_LIBRARY NAMES libffi_pic.a libffi.a REQUIRED)
 
 include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${HOST_JDK}/include ${HOST_JDK}/include/linux)
@@ -47,7 +46,7 @@ target_compile_definitions(tools PRIVATE SHUNT_VERSION="${PROJECT_VERSION}")
 add_library(vm INTERFACE)
 target_sources(vm INTERFACE
   $<TARGET_OBJECTS:runtime> $<TARGET_OBJECTS:interp> $<TARGET_OBJECTS:jit> $<TARGET_OBJECTS:tools>)
-target_link_libraries(vm INTERFACE ${ASMJIT_LIBRARY} ${DEFLATE_LIBRARY} ${FFI_LIBRARY})
+target_link_libraries(vm INTERFACE ${ASMJIT_LIBRARY} ${DEFLATE_LIBRARY})
 target_link_options(vm INTERFACE LINKER:-soname,libjvm.so LINKER:--build-id LINKER:--export-dynamic LINKER:--wrap=stderr)
 
 set(exports ${PROJECT_SOURCE_DIR}/cmake/libjvm.map)

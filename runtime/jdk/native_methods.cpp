@@ -1,7 +1,6 @@
 #include "runtime/jdk/native_methods.h"
 
 #include <dlfcn.h>
-#include <ffi.h>
 #include <fmt/core.h>
 
 #include <array>
@@ -13,6 +12,7 @@
 #include "runtime/heap/monitors.h"
 #include "runtime/jdk/builtins.h"
 #include "runtime/jdk/entry.h"
+#include "runtime/jdk/jni/foreign_call.h"
 #include "runtime/jdk/jni/local_frame.h"
 #include "runtime/linker/async_requests.h"
 #include "runtime/linker/calls.h"
@@ -26,35 +26,10 @@ namespace {
 
 constinit KnownMethod findNative{"java/lang/ClassLoader", "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J"};
 
-ffi_type* foreignTypeOf(BasicType type) {
-  // In the order of BasicType.
-  static constexpr std::array kTypes = {&ffi_type_void,   &ffi_type_uint8,  &ffi_type_sint8,  &ffi_type_uint16,
-                                        &ffi_type_sint16, &ffi_type_sint32, &ffi_type_sint64, &ffi_type_float,
-                                        &ffi_type_double, &ffi_type_pointer};
-  return kTypes[static_cast<size_t>(type)];
-}
-
-// A C function takes the JNIEnv, the class of a static method, and then the method's arguments.
-struct JniFunction {
-  explicit JniFunction(const Method& method) : parameters(method.access.isStatic() ? 2 : 1, &ffi_type_pointer) {
-    for (const BasicType type : method.argumentTypes) {
-      parameters.push_back(foreignTypeOf(type));
-    }
-    if (ffi_prep_cif(&interface, FFI_DEFAULT_ABI, parameters.size(), foreignTypeOf(method.resultType),
-                     parameters.data()) != FFI_OK) {
-      fatal("libffi cannot call " + method.externalName());
-    }
-  }
-
-  std::vector<ffi_type*> parameters;
-  ffi_cif interface{};
-  std::atomic<void*> address = nullptr;  // null until it is registered or found
-};
-
-// One of the two is set.
+// At most one of the two is set.
 struct NativeBinding {
   Builtin builtin;
-  JniFunction* jni;
+  void* function;  // null until it is registered or found; any thread may set it
 };
 
 // Indexed by Method::nativeBinding. There is one for as many methods as there can be; those not in use cost only
@@ -95,9 +70,8 @@ uint32_t takeBindingIndex() {
 [[gnu::noinline]] uint32_t addBinding(Method& method) {
   const std::scoped_lock lock(bindingMutex);
   if (method.nativeBinding.get() == 0) {
-    const Builtin builtin = findBuiltin(method);
     const uint32_t index = takeBindingIndex();
-    bindings[index] = {.builtin = builtin, .jni = builtin == nullptr ? new JniFunction(method) : nullptr};
+    bindings[index] = {.builtin = findBuiltin(method), .function = nullptr};
     method.nativeBinding.set(index);
   }
   return method.nativeBinding.get();
@@ -108,7 +82,6 @@ void freeDyingBindings() {
   forEachDyingClass([](const Class& klass) {
     for (const Method& method : klass.methods) {
       if (const uint32_t index = method.nativeBinding.get(); index != 0) {
-        delete std::exchange(bindings[index].jni, nullptr);
         freeBindings.push_back(index);
       }
     }
@@ -118,7 +91,7 @@ void freeDyingBindings() {
 const UnloadingListener bindingSweeper(freeDyingBindings);
 
 // Never reaches a safepoint.
-const NativeBinding& nativeBindingOf(Method& method) {
+NativeBinding& nativeBindingOf(Method& method) {
   const uint32_t index = method.nativeBinding.get();
   return bindings[index != 0 ? index : addBinding(method)];
 }
@@ -142,59 +115,88 @@ void* findByName(Thread& thread, const Method& method) {
   throwNew(thread, "java/lang/UnsatisfiedLinkError", fmt::format("'{}'", method.externalName()));
 }
 
-Slot pointerSlot(const void* pointer) {
-  return {addressOf(pointer)};
+void* functionOf(Thread& thread, const Method& method, NativeBinding& binding) {
+  const std::atomic_ref bound(binding.function);
+  void* function = bound.load(std::memory_order_acquire);
+  if (function == nullptr) [[unlikely]] {
+    function = findByName(thread, method);
+    bound.store(function, std::memory_order_release);
+  }
+  return function;
 }
 
-// libffi has already widened the smaller integers.
-Slot toJavaResult(Slot result, BasicType type) {
-  if (type == BasicType::Reference) {
-    return Slot::of(objectOf(pointerAt<_jobject>(result.bits)));
+[[gnu::always_inline]] inline Slot toJavaResult(uint64_t bits, BasicType type) {
+  switch (type) {
+    case BasicType::Boolean:
+      return Slot::of(static_cast<jboolean>(bits) != JNI_FALSE);
+    case BasicType::Byte:
+      return Slot::of(int32_t{static_cast<jbyte>(bits)});
+    case BasicType::Char:
+      return Slot::of(int32_t{static_cast<jchar>(bits)});
+    case BasicType::Short:
+      return Slot::of(int32_t{static_cast<jshort>(bits)});
+    case BasicType::Int:
+    case BasicType::Float:
+      return Slot::of(static_cast<jint>(bits));
+    case BasicType::Reference:
+      return Slot::of(objectOf(pointerAt<_jobject>(bits)));
+    default:
+      return {bits};
   }
-  return type == BasicType::Boolean ? Slot::of(result.asInt() != 0) : result;
 }
 
-// `values` holds the function's arguments. `self` is the receiver or the class.
-Slot callForeign(Thread& thread, const Method& method, JniFunction& function, Handle self, void** values) {
-  void* address = function.address.load(std::memory_order_acquire);
-  if (address == nullptr) {
-    address = findByName(thread, method);
-    function.address.store(address, std::memory_order_release);
+bool isFloating(BasicType type) {
+  return type == BasicType::Float || type == BasicType::Double;
+}
+
+// The function takes the JNIEnv, the class of a static method, and then the method's arguments.
+constexpr size_t kJniParameters = 2;
+
+template <size_t Capacity>
+[[gnu::noinline]] Slot callJniWithin(Thread& thread, const Method& method, NativeBinding& binding,
+                                     const Slot* arguments) {
+  // The function may delete its own reference to this object.
+  const Handle self(thread, method.access.isStatic() ? method.holder->mirror() : arguments[0].asObject());
+  const LocalFrame frame(thread);
+  const auto referenceTo = [&](Object* object) {
+    return object == nullptr ? 0 : addressOf(Handle(thread, object).cell());
+  };
+  ForeignCall<Capacity> call;
+  call.passInteger(addressOf(envOf(thread)));
+  if (method.access.isStatic()) {
+    call.passInteger(referenceTo(self.get()));
   }
+  for (const BasicType type : method.argumentTypes) {
+    const Slot argument = *arguments++;
+    if (isFloating(type)) {
+      call.passFloating(argument.bits);
+    } else {
+      call.passInteger(type == BasicType::Reference ? referenceTo(argument.asObject()) : argument.bits);
+    }
+  }
+  void* function = functionOf(thread, method, binding);
   std::optional<ObjectLock> lock;
-  if (method.access.isSynchronized()) {
+  if (method.access.isSynchronized()) [[unlikely]] {
     lock.emplace(thread, self);
   }
-  Slot result{};
+  uint64_t result = 0;
   {
     const OutsideJava outside(thread, ThreadState::InNative);
-    ffi_call(&function.interface, reinterpret_cast<void (*)()>(address), &result, values);
+    result = call.call(function, isFloating(method.resultType));
   }
   return thread.hasPendingException() ? Slot{} : toJavaResult(result, method.resultType);
 }
 
-[[gnu::noinline]] Slot callJni(Thread& thread, const Method& method, JniFunction& function, const Slot* arguments) {
-  // The function may delete its own reference to this object.
-  const Handle self(thread, method.access.isStatic() ? method.holder->mirror() : arguments[0].asObject());
-  const LocalFrame frame(thread);
-  const size_t count = function.parameters.size();
-  auto* values = static_cast<Slot*>(alloca(count * sizeof(Slot)));
-  auto* addresses = static_cast<void**>(alloca(count * sizeof(void*)));
-  size_t next = 0;
-  const auto pass = [&](Slot value) {
-    values[next] = value;
-    addresses[next] = &values[next];
-    next++;
-  };
-  pass(pointerSlot(envOf(thread)));
-  if (method.access.isStatic()) {
-    pass(pointerSlot(newLocalReference(thread, self.get())));
+// A call pays for its whole capacity.
+Slot callJni(Thread& thread, const Method& method, NativeBinding& binding, const Slot* arguments) {
+  constexpr size_t kFew = 8;
+  constexpr size_t kMany = 16;
+  constexpr size_t kMost = kJniParameters + UINT8_MAX;
+  const size_t count = kJniParameters + method.argumentTypes.size();
+  if (count <= kFew) {
+    return callJniWithin<kFew>(thread, method, binding, arguments);
   }
-  for (const BasicType type : method.argumentTypes) {
-    const Slot argument = *arguments++;
-    pass(type == BasicType::Reference ? pointerSlot(newLocalReference(thread, argument.asObject())) : argument);
-  }
-  return callForeign(thread, method, function, self, addresses);
+  return (count <= kMany ? callJniWithin<kMany> : callJniWithin<kMost>)(thread, method, binding, arguments);
 }
 
 // The result is kept through a suspension.
@@ -213,7 +215,7 @@ Slot runNative(Thread& thread, Method& method, const Slot* arguments) noexcept {
     raiseStackOverflow(thread);
     return {};
   }
-  const NativeBinding& binding = nativeBindingOf(method);
+  NativeBinding& binding = nativeBindingOf(method);
   const SegmentScope segment(thread, Tier::Native, {.pc = &method, .base = nullptr});
   const Slot result = catchJava(thread, [&] {
     if (hasAsyncRequests(thread)) [[unlikely]] {
@@ -221,7 +223,7 @@ Slot runNative(Thread& thread, Method& method, const Slot* arguments) noexcept {
       throwIfAccessHasFailed(thread);
     }
     return binding.builtin != nullptr ? binding.builtin(thread, arguments)
-                                      : callJni(thread, method, *binding.jni, arguments);
+                                      : callJni(thread, method, binding, arguments);
   });
   return hasAsyncRequests(thread) ? serveAsyncRequests(thread, result, method.resultType) : result;
 }
@@ -241,8 +243,8 @@ void* findInLibjava(const char* name) {
 }
 
 void setNativeFunction(Method& method, void* function) {
-  if (JniFunction* jni = nativeBindingOf(method).jni; jni != nullptr) {
-    jni->address.store(function, std::memory_order_release);
+  if (NativeBinding& binding = nativeBindingOf(method); binding.builtin == nullptr) {
+    std::atomic_ref(binding.function).store(function, std::memory_order_release);
   }
 }
 

@@ -4,18 +4,6 @@
 
 namespace shunt {
 
-LocalFrame::LocalFrame(Thread& thread) : thread_(thread), previous_(newest_), base_(thread.handleTop) {
-  newest_ = this;
-}
-
-LocalFrame::~LocalFrame() {
-  while (newest_ != this) {
-    delete newest_;
-  }
-  thread_.handleTop = base_;
-  newest_ = previous_;
-}
-
 void LocalFrame::push(Thread& thread) {
   (new LocalFrame(thread))->wasPushed_ = true;
 }
@@ -30,8 +18,8 @@ void LocalFrame::openOutermost(Thread& thread) {
   newest_ = new LocalFrame(thread);
 }
 
-void LocalFrame::closeAll() {
-  while (newest_ != nullptr) {
+void LocalFrame::closeNewerThan(const LocalFrame* frame) {
+  while (newest_ != frame) {
     delete newest_;
   }
 }

@@ -10,9 +10,15 @@ namespace shunt {
 // Deleted ones are used again, so a loop that deletes what it makes needs no more than it holds at once.
 class LocalFrame {
  public:
-  explicit LocalFrame(Thread& thread);
+  explicit LocalFrame(Thread& thread) : thread_(thread), previous_(newest_), base_(thread.handleTop) { newest_ = this; }
   // Also ends the frames that C code pushed on top of this one and did not pop.
-  ~LocalFrame();
+  ~LocalFrame() {
+    if (newest_ != this) [[unlikely]] {
+      closeNewerThan(this);
+    }
+    thread_.handleTop = base_;
+    newest_ = previous_;
+  }
   LocalFrame(const LocalFrame&) = delete;
   LocalFrame& operator=(const LocalFrame&) = delete;
 
@@ -22,12 +28,14 @@ class LocalFrame {
 
   // The oldest frame of a thread that C code has attached lasts until it detaches.
   static void openOutermost(Thread& thread);
-  static void closeAll();
+  static void closeAll() { closeNewerThan(nullptr); }
 
   static Ref* newCell(Thread& thread, Object* object);
   static void deleteCell(const Thread& thread, Ref* cell);
 
  private:
+  static void closeNewerThan(const LocalFrame* frame);
+
   static inline thread_local LocalFrame* newest_ = nullptr;
 
   Thread& thread_;
