@@ -45,6 +45,9 @@ struct Intrinsic {
 
 // Each has a file of its name, and is sorted by holder.
 std::span<const Intrinsic> arrayIntrinsics();
+std::span<const Intrinsic> base64Intrinsics();
+std::span<const Intrinsic> bigIntegerIntrinsics();
+std::span<const Intrinsic> hashingIntrinsics();
 std::span<const Intrinsic> numberIntrinsics();
 std::span<const Intrinsic> objectIntrinsics();
 std::span<const Intrinsic> stringIntrinsics();

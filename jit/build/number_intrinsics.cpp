@@ -5,7 +5,7 @@
 #include "jit/build/intrinsics.h"
 #include "jit/codegen/assembler.h"
 #include "jit/ir/box_cache.h"
-#include "runtime/jdk/strict_math.h"
+#include "runtime/jdk/native_methods.h"
 
 namespace shunt::jit {
 namespace {
@@ -33,14 +33,29 @@ IntrinsicResult absolute(const IntrinsicCall& call) {
   return call.emit.binary(Opcode::Maximum, value, call.emit.add(Opcode::Negate, value->kind, {value}));
 }
 
-template <double (*Function)(double)>
-Slot applyToSlot(Slot value) {
-  return Slot::of(Function(value.asDouble()));
+template <typename... Slots>
+Slot applyToSlots(double (*function)(void* env, void* mirror, decltype(Slots().asDouble())...), Slots... values) {
+  return Slot::of(function(nullptr, nullptr, values.asDouble()...));
 }
 
-template <double (*Function)(double)>
+// The natives of StrictMath neither block nor use their JNIEnv, so they can be called as they are.
 IntrinsicResult mathematics(const IntrinsicCall& call) {
-  return call.callRoutine(applyToSlot<Function>);
+  const void* function = findInLibjava(shortJniName(call.method).c_str());
+  if (function == nullptr) {
+    return std::nullopt;
+  }
+  std::vector<Node*> arguments{call.emit.int64(static_cast<int64_t>(addressOf(function)))};
+  arguments.insert(arguments.end(), call.arguments.begin(), call.arguments.end());
+  return call.arguments.size() == 1 ? call.emit.callLeaf(&applyToSlots<Slot>, Kind::Double, arguments)
+                                    : call.emit.callLeaf(&applyToSlots<Slot, Slot>, Kind::Double, arguments);
+}
+
+// The library defines a square as the product.
+IntrinsicResult power(const IntrinsicCall& call) {
+  if (!call.arguments[1]->isConstant(std::bit_cast<int64_t>(2.0))) {
+    return std::nullopt;
+  }
+  return call.emit.binary(Opcode::Multiply, call.arguments[0], call.arguments[0]);
 }
 
 // Escape analysis can see through a Box, but not through the choice between a cached object and a new one.
@@ -94,15 +109,25 @@ constexpr auto kIntrinsics = std::to_array<Intrinsic>({
     {"java/lang/Math", "max", "", integerOperation<Opcode::Maximum>},
     {"java/lang/Math", "min", "", integerOperation<Opcode::Minimum>},
     {"java/lang/Math", "multiplyHigh", "", operation<Opcode::MultiplyHigh>},
+    {"java/lang/Math", "pow", "", power},
     {"java/lang/Math", "rint", "", operation<Opcode::RoundToEven>},
     {"java/lang/Math", "sqrt", "", operation<Opcode::SquareRoot>},
     {"java/lang/Short", "valueOf", "(S)Ljava/lang/Short;", valueOf<INT8_MIN>},
-    {"java/lang/StrictMath", "cos", "", mathematics<strict::cos>},
-    {"java/lang/StrictMath", "log", "", mathematics<strict::log>},
-    {"java/lang/StrictMath", "log10", "", mathematics<strict::log10>},
-    {"java/lang/StrictMath", "sin", "", mathematics<strict::sin>},
+    {"java/lang/StrictMath", "acos", "", mathematics},
+    {"java/lang/StrictMath", "asin", "", mathematics},
+    {"java/lang/StrictMath", "atan", "", mathematics},
+    {"java/lang/StrictMath", "atan2", "", mathematics},
+    {"java/lang/StrictMath", "cos", "", mathematics},
+    {"java/lang/StrictMath", "cosh", "", mathematics},
+    {"java/lang/StrictMath", "expm1", "", mathematics},
+    {"java/lang/StrictMath", "log", "", mathematics},
+    {"java/lang/StrictMath", "log10", "", mathematics},
+    {"java/lang/StrictMath", "log1p", "", mathematics},
+    {"java/lang/StrictMath", "sin", "", mathematics},
+    {"java/lang/StrictMath", "sinh", "", mathematics},
     {"java/lang/StrictMath", "sqrt", "", operation<Opcode::SquareRoot>},
-    {"java/lang/StrictMath", "tan", "", mathematics<strict::tan>},
+    {"java/lang/StrictMath", "tan", "", mathematics},
+    {"java/lang/StrictMath", "tanh", "", mathematics},
 });
 static_assert(std::ranges::is_sorted(kIntrinsics, {}, &Intrinsic::holder));
 

@@ -5,6 +5,7 @@
 #include "runtime/dispatch/subtype.h"
 #include "runtime/heap/object_layout.h"
 #include "runtime/heap/references.h"
+#include "runtime/jdk/callers.h"
 #include "runtime/jdk/clocks.h"
 
 namespace shunt::jit {
@@ -134,6 +135,20 @@ IntrinsicResult refersTo(const IntrinsicCall& call) {
   return emit.toBoolean(emit.branch(Relation::Equal, referent, call.arguments[1]));
 }
 
+// Known if the method that asks has been inlined into its caller.
+IntrinsicResult getCallerClass(const IntrinsicCall& call) {
+  const FrameState* asker = call.parser.frameState();
+  if (!asker->code->method->isCallerSensitive) {
+    return std::nullopt;
+  }
+  for (const FrameState* state = asker->caller; state != nullptr; state = state->caller) {
+    if (const Method& method = *state->code->method; !isGoBetween(method)) {
+      return call.parser.objects().inCell(method.holder->mirrorCell);
+    }
+  }
+  return std::nullopt;
+}
+
 template <int64_t (*Clock)()>
 IntrinsicResult readClock(const IntrinsicCall& call) {
   return call.callRoutine(Clock);
@@ -184,6 +199,7 @@ constexpr auto kIntrinsics = std::to_array<Intrinsic>({
     {kUnsafe, "fullFence", "", fence<MemoryOrder::Volatile>},
     {kUnsafe, "loadFence", "", fence<MemoryOrder::Acquire>},
     {kUnsafe, "storeFence", "", fence<MemoryOrder::Release>},
+    {"jdk/internal/reflect/Reflection", "getCallerClass", "", getCallerClass},
 });
 static_assert(std::ranges::is_sorted(kIntrinsics, {}, &Intrinsic::holder));
 

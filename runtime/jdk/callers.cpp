@@ -23,13 +23,6 @@ constinit KnownField contextIsPrivileged{kContext, "isPrivileged", "Z"};
 constinit KnownField contextIsAuthorized{kContext, "isAuthorized", "Z"};
 constinit KnownField inheritedContext{"java/lang/Thread", "inheritedAccessControlContext", kContextType};
 
-// Reflection and method handles call on behalf of whoever uses them.
-bool isGoBetween(const Method& method) {
-  return method.isLambdaForm || method.handleLinker != HandleLinker::None ||
-         (method.holder->isBootClass("java/lang/reflect/Method") && method.name->view() == "invoke") ||
-         method.holder->extendsBootClass("jdk/internal/reflect/MethodAccessorImpl");
-}
-
 bool isUserCode(const Class& klass) {
   return !klass.loader->isBoot() && !isPlatformLoader(*klass.loader) && !bypassesAccessControl(klass);
 }
@@ -98,6 +91,12 @@ class StackDomains {
 };
 
 }  // namespace
+
+bool isGoBetween(const Method& method) {
+  return method.isLambdaForm || method.handleLinker != HandleLinker::None ||
+         (method.holder->isBootClass("java/lang/reflect/Method") && method.name->view() == "invoke") ||
+         method.holder->extendsBootClass("jdk/internal/reflect/MethodAccessorImpl");
+}
 
 Class* findCallerClass(Thread& thread) {
   // The newest activation is getCallerClass itself.

@@ -6,6 +6,9 @@
 // What the class library's access checks ask about the stack.
 namespace shunt {
 
+// Reflection and method handles call on behalf of whoever uses them.
+bool isGoBetween(const Method& method);
+
 // For Reflection.getCallerClass: who called the caller-sensitive method that asks. Null if native code did.
 Class* findCallerClass(Thread& thread);
 

@@ -2,7 +2,9 @@
 public class MathFunctions {
     static double[] everyFunctionOf(double x) {
         return new double[] {StrictMath.sqrt(x), StrictMath.sin(x), StrictMath.cos(x), StrictMath.tan(x),
-            StrictMath.log(x), StrictMath.log10(x), StrictMath.atan2(x, 3)};
+            StrictMath.log(x), StrictMath.log10(x), StrictMath.atan2(x, 3), StrictMath.asin(x), StrictMath.acos(x),
+            StrictMath.atan(x), StrictMath.sinh(x), StrictMath.cosh(x), StrictMath.tanh(x), StrictMath.expm1(x),
+            StrictMath.log1p(x), Math.pow(x, 2)};
     }
 
     public static void main(String[] args) {
