@@ -104,6 +104,14 @@ void Assembler::combineVectors(Opcode opcode, BasicType type, Register result, R
   }
 }
 
+void Assembler::reduceVector(Opcode opcode, BasicType type, Register result, Register vector) {
+  for (uint32_t half = kNeonSize / 2; half >= sizeOf(type); half /= 2) {
+    encoder_->begin().ext(whole(kFloatingScratch).b16(), whole(vector).b16(), whole(vector).b16(), half);
+    combineVectors(opcode, type, vector, vector, kFloatingScratch);
+  }
+  move(kindOf(type), result, vector);
+}
+
 void Assembler::endVectors() {}
 
 }  // namespace shunt::jit

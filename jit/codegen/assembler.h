@@ -76,6 +76,8 @@ class Assembler {
   void storeVector(Address to, Register from);
   // Only a shift takes an immediate, which is above zero.
   void combineVectors(Opcode opcode, BasicType type, Register result, Register a, Source b);
+  // Combines the int or long lanes of the vector, which it destroys, into a general register.
+  void reduceVector(Opcode opcode, BasicType type, Register result, Register vector);
   void endVectors();
   // x if the integers or references a and b are in the relation, else y. All are in general registers.
   void select(Kind kind, Relation relation, Register a, Source b, Kind resultKind, Register result, Register x,

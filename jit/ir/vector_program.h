@@ -1,12 +1,14 @@
 #pragma once
 
+#include <optional>
+
 #include "jit/ir/node.h"
 
 namespace shunt::jit {
 
-// What a VectorLoop does for each vector's worth of elements, which all have one type.
+// What a VectorLoop does for each vector's worth of elements, which all have one size.
 struct VectorProgram {
-  // Each step has a register of its own, and so has each floating-point input.
+  // Each step has a register of its own, and so have each floating-point input and the reduction.
   static constexpr size_t kMaxSteps = 11;
   static constexpr size_t kMaxScalars = 3;
   static constexpr size_t kMaxAddresses = 5;
@@ -18,11 +20,20 @@ struct VectorProgram {
   //   the others  combine the results of steps `a` and `b`
   struct Step {
     Opcode opcode;
+    BasicType type;  // of its lanes
     uint8_t a;
     uint8_t b;
   };
 
+  // Combines all the lanes that a step ever gives into the node's result, in no particular order.
+  struct Reduction {
+    Opcode opcode;
+    uint8_t step;
+    int64_t identity;
+  };
+
   std::span<const Step> steps;
+  std::optional<Reduction> reduction;
 };
 
 }  // namespace shunt::jit

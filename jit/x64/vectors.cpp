@@ -79,6 +79,19 @@ void Assembler::combineVectors(Opcode opcode, BasicType type, Register result, R
   }
 }
 
+void Assembler::reduceVector(Opcode opcode, BasicType type, Register result, Register vector) {
+  x86::Assembler& out = encoder_->out;
+  const x86::Xmm lower = floating(vector);
+  const x86::Xmm upper = floating(kFloatingScratch);
+  out.vextracti128(upper, lower.ymm(), 1);
+  out.emit(instructionFor(opcode, type), lower, lower, upper);
+  for (uint32_t half = kYmmSize / 4; half >= sizeOf(type); half /= 2) {
+    out.vpsrldq(upper, lower, half);
+    out.emit(instructionFor(opcode, type), lower, lower, upper);
+  }
+  out.emit(type == BasicType::Long ? Inst::kIdVmovq : Inst::kIdVmovd, general(kindOf(type), result), lower);
+}
+
 // SSE instructions are slow while the upper halves are in use.
 void Assembler::endVectors() {
   encoder_->out.vzeroupper();

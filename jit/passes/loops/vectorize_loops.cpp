@@ -7,6 +7,7 @@
 
 // A loop that has no branch or guard left and works on each element by itself gets a VectorLoop in front, which does
 // all but the last few iterations. Like an array copy it does not poll, since the size of an array bounds it.
+// One integer may sum up the elements, or combine them in another way that does not depend on their order.
 namespace shunt::jit {
 namespace {
 
@@ -18,6 +19,28 @@ bool isSamePlace(const Node& a, const Node& b) {
   return a.inputs[1] == b.inputs[1] && a.immediate == b.immediate;
 }
 
+// The value that the operation leaves out of account, if the operation can be regrouped.
+std::optional<int64_t> identityOf(const Node& operation) {
+  if (!isInteger(operation.kind) || !Assembler::supportsVector(operation.opcode, typeOf(operation.kind))) {
+    return std::nullopt;
+  }
+  const bool isLong = operation.kind == Kind::Long;
+  switch (operation.opcode) {
+    case Opcode::Add:
+    case Opcode::Or:
+    case Opcode::Xor:
+      return 0;
+    case Opcode::And:
+      return -1;
+    case Opcode::Minimum:
+      return isLong ? INT64_MAX : INT32_MAX;
+    case Opcode::Maximum:
+      return isLong ? INT64_MIN : INT32_MIN;
+    default:
+      return std::nullopt;
+  }
+}
+
 class Vectorizer {
  public:
   Vectorizer(Graph& graph, const Loop& loop, Induction& induction, const CountedExit& exit)
@@ -25,9 +48,8 @@ class Vectorizer {
 
   // The accesses keep their order, and what they store is computed on demand.
   bool plan() {
-    const auto hasSlope = [&](Node* phi) { return induction_.slopeOf(phi) != nullptr; };
     const auto isInert = [](const Node* node) { return !node->hasEffect() && !isAccess(*node); };
-    if (!std::ranges::all_of(loop_.header->phis, hasSlope) || !std::ranges::all_of(loop_.header->nodes, isInert) ||
+    if (!std::ranges::all_of(loop_.header->nodes, isInert) ||
         loop_.hasNode([](const Node& node) { return node.isForLog() || (node.isTest() && !node.has(kControl)); })) {
       return false;
     }
@@ -36,8 +58,13 @@ class Vectorizer {
         return false;
       }
     }
-    return std::ranges::count(steps_, Opcode::Store, &Step::opcode) != 0 && steps_.size() <= VectorProgram::kMaxSteps &&
-           scalarCount_ <= VectorProgram::kMaxScalars &&
+    for (Node* phi : loop_.header->phis) {
+      if (induction_.slopeOf(phi) == nullptr && !planReduction(*phi)) {
+        return false;
+      }
+    }
+    const bool hasResult = reduction_ || std::ranges::count(steps_, Opcode::Store, &Step::opcode) != 0;
+    return hasResult && steps_.size() <= VectorProgram::kMaxSteps && scalarCount_ <= VectorProgram::kMaxScalars &&
            inputs_.size() - scalarCount_ <= VectorProgram::kMaxAddresses &&
            exit_.usuallyRuns(static_cast<float>(laneCount()));
   }
@@ -46,22 +73,32 @@ class Vectorizer {
     Iteration first(graph_, loop_);
     Inserter& at = first.at();
     Node* count = countElements(first);
-    Node& vector = *graph_.newNode(Opcode::VectorLoop, Kind::Void);
+    Node& vector = *graph_.newNode(Opcode::VectorLoop, reduction_ ? total_->kind : Kind::Void);
     for (Node* input : inputs_) {
       vector.inputs.push_back(loop_.isInvariant(*input) ? input : addressOf(*input, first));
     }
     vector.inputs.push_back(at.binary(Opcode::ShiftLeft, at.widen(count), sizeShiftOf(type_)));
     vector.type = type_;
+    vector.reads = reads_;
     vector.writes = writes_;
     if (const auto raw = std::ranges::find(accesses_, true, &Node::isRaw); raw != accesses_.end()) {
       vector.isRaw = true;
       vector.state = (*raw)->state;
     }
-    vector.immediate = reinterpret_cast<int64_t>(graph_.make<VectorProgram>(graph_.copy(steps_)));
+    vector.immediate = reinterpret_cast<int64_t>(graph_.make<VectorProgram>(graph_.copy(steps_), reduction_));
     at.place(vector);
     for (Node* phi : loop_.header->phis) {
       Node*& start = phi->inputs[loop_.entryEdge()];
-      start = at.binary(Opcode::Add, start, at.binary(Opcode::Multiply, count, induction_.slopeOf(phi)));
+      if (phi != total_) {
+        start = at.binary(Opcode::Add, start, at.binary(Opcode::Multiply, count, induction_.slopeOf(phi)));
+      }
+    }
+    if (reduction_) {
+      Node*& start = total_->inputs[loop_.entryEdge()];
+      start = at.binary(reduction_->opcode, start, &vector);
+      if (isBiased_) {
+        start = at.binary(Opcode::Add, start, at.binary(Opcode::Multiply, at.widen(count), INT32_MIN));
+      }
     }
     if (mustDiffer_.empty() && exit_.alwaysEnds()) {
       loop_.removePoll();
@@ -74,10 +111,26 @@ class Vectorizer {
 
   int64_t laneCount() const { return Assembler::vectorSize() / sizeOf(type_); }
 
-  uint8_t addStep(Opcode opcode, size_t a, size_t b) {
-    steps_.push_back({.opcode = opcode, .a = static_cast<uint8_t>(a), .b = static_cast<uint8_t>(b)});
+  uint8_t addStep(Opcode opcode, BasicType type, size_t a, size_t b) {
+    steps_.push_back({.opcode = opcode, .type = type, .a = static_cast<uint8_t>(a), .b = static_cast<uint8_t>(b)});
     return steps_.size() - 1;
   }
+
+  uint8_t addStep(Opcode opcode, size_t a, size_t b) { return addStep(opcode, type_, a, b); }
+
+  uint8_t addScalar(Node& value, BasicType type) {
+    scalarCount_++;
+    inputs_.push_back(&value);
+    return addStep(Opcode::Copy, type, inputs_.size() - 1, 0);
+  }
+
+  // Works on the bits of the lanes, whatever their type.
+  uint8_t addMasking(Opcode opcode, uint8_t step, int64_t mask) {
+    const BasicType type = sizeOf(type_) == sizeof(int64_t) ? BasicType::Long : BasicType::Int;
+    return addStep(opcode, type, step, addScalar(*graph_.constant(kindOf(type), mask), type));
+  }
+
+  int64_t signBit() const { return sizeOf(type_) == sizeof(int64_t) ? INT64_MIN : INT32_MIN; }
 
   // An access stands for the address of its first element.
   size_t inputFor(Node& access) {
@@ -114,14 +167,69 @@ class Vectorizer {
         steps_.size() > VectorProgram::kMaxSteps || !planOrder(access)) {
       return false;
     }
+    reads_ |= access.reads;
     writes_ |= access.writes;
     const std::optional<uint8_t> value = access.opcode == Opcode::Store ? stepFor(*access.inputs[2], 0) : 0;
     stepOf_[&access] = addStep(access.opcode, inputFor(access), value.value_or(0));
     return value.has_value();
   }
 
+  std::optional<uint8_t> planSignChange(const Node& node, size_t depth) {
+    const std::optional<uint8_t> a = stepFor(*node.inputs[0], depth);
+    if (!a) {
+      return std::nullopt;
+    }
+    if (!isFloating(node.kind)) {
+      return addStep(Opcode::Subtract, addScalar(*graph_.constant(node.kind, 0), type_), *a);
+    }
+    return node.opcode == Opcode::Negate ? addMasking(Opcode::Xor, *a, signBit())
+                                         : addMasking(Opcode::And, *a, ~signBit());
+  }
+
+  // Each long lane gets the sum of the two ints in it. A bias of 2^31 each makes them unsigned.
+  std::optional<uint8_t> planWidening(const Node& term) {
+    if (term.opcode != Opcode::Convert || term.inputs[0]->kind != Kind::Int) {
+      return std::nullopt;
+    }
+    const std::optional<uint8_t> ints = stepFor(*term.inputs[0], 0);
+    if (!ints) {
+      return std::nullopt;
+    }
+    constexpr int32_t kHalf = bitsOf(Kind::Int);
+    isBiased_ = true;
+    const uint8_t biased = addMasking(Opcode::Xor, *ints, signBit());
+    const uint8_t upper = addStep(Opcode::ShiftRightUnsigned, BasicType::Long, biased, kHalf);
+    const uint8_t raised = addStep(Opcode::ShiftLeft, BasicType::Long, biased, kHalf);
+    const uint8_t lower = addStep(Opcode::ShiftRightUnsigned, BasicType::Long, raised, kHalf);
+    return addStep(Opcode::Add, BasicType::Long, upper, lower);
+  }
+
+  // No step can be made of the phi, so nothing else that the VectorLoop computes depends on it.
+  bool planReduction(Node& phi) {
+    const Node& next = *phi.inputs[1 - loop_.entryEdge()];
+    const std::optional<int64_t> identity = identityOf(next);
+    if (reduction_ || accesses_.empty() || !identity || std::ranges::count(next.inputs, &phi) != 1) {
+      return false;
+    }
+    Node& term = *next.inputs[next.inputs[0] == &phi ? 1 : 0];
+    std::optional<uint8_t> step;
+    if (type_ == typeOf(phi.kind)) {
+      step = stepFor(term, 0);
+    } else if (type_ == BasicType::Int && next.opcode == Opcode::Add) {
+      step = planWidening(term);
+    }
+    if (step) {
+      total_ = &phi;
+      reduction_ = {.opcode = next.opcode, .step = *step, .identity = *identity};
+    }
+    return step.has_value();
+  }
+
   // The lanes of a narrow type hold only the low bits of the ints that the program computes.
   std::optional<uint8_t> planOperation(const Node& node, size_t depth) {
+    if (node.kind == kindOf(type_) && (node.opcode == Opcode::Negate || node.opcode == Opcode::Absolute)) {
+      return planSignChange(node, depth);
+    }
     if (node.kind != kindOf(type_) || !Assembler::supportsVector(node.opcode, type_)) {
       return std::nullopt;
     }
@@ -143,9 +251,7 @@ class Vectorizer {
       return std::nullopt;
     }
     if (loop_.isInvariant(value)) {
-      scalarCount_++;
-      inputs_.push_back(&value);
-      return stepOf_[&value] = addStep(Opcode::Copy, inputs_.size() - 1, 0);
+      return stepOf_[&value] = addScalar(value, type_);
     }
     const std::optional<uint8_t> step = planOperation(value, depth + 1);
     if (step) {
@@ -182,6 +288,7 @@ class Vectorizer {
   Induction& induction_;
   const CountedExit& exit_;
   BasicType type_ = BasicType::Void;
+  MemorySet reads_ = kImmutable;
   MemorySet writes_ = kImmutable;
   std::vector<Step> steps_;
   std::unordered_map<const Node*, uint8_t> stepOf_;
@@ -189,6 +296,9 @@ class Vectorizer {
   size_t scalarCount_ = 0;
   std::vector<const Node*> accesses_;
   std::vector<std::pair<Node*, Node*>> mustDiffer_;
+  std::optional<VectorProgram::Reduction> reduction_;
+  Node* total_ = nullptr;  // the reduction's phi
+  bool isBiased_ = false;
 };
 
 }  // namespace
