@@ -271,7 +271,7 @@ size_t checkMethod(const ClassReader& reader, std::string_view name, std::string
     reader.fail("Illegal method name \"{}\"", name);
   }
   const std::optional<size_t> slots = countParameterSlots(descriptor);
-  if (!slots || (name.starts_with('<') && !descriptor.ends_with(")V")) ||
+  if (!slots || ((name == "<init>" || name == "<clinit>") && !descriptor.ends_with(")V")) ||
       (name == "<clinit>" && reader.since(kJava7) && *slots != 0)) {
     reader.fail("Illegal signature \"{}\" of method \"{}\"", descriptor, name);
   }

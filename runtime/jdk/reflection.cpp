@@ -158,7 +158,9 @@ Array* declaredExecutables(Thread& thread, Class& klass, const ExecutableFields&
   linkClass(thread, klass);
   std::vector<Method*> chosen;
   for (Method& method : klass.methods) {
-    if (&fieldsFor(method) == &kind && !method.isClassInitializer() && (!publicOnly || method.access.isPublic())) {
+    // Besides the class initialiser, this hides what the VM has added to a lambda's class.
+    const bool isSpecial = method.name->view().starts_with('<') && !method.isConstructor();
+    if (&fieldsFor(method) == &kind && !isSpecial && (!publicOnly || method.access.isPublic())) {
       chosen.push_back(&method);
     }
   }

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "runtime/classfile/names.h"
-#include "runtime/linker/class_file_hook.h"
 #include "runtime/linker/class_table.h"
 #include "runtime/linker/definition.h"
 #include "runtime/linker/dormant_classes.h"
@@ -61,7 +60,7 @@ Class* loadBootClass(Thread& thread, std::string_view name) {
     return nullptr;
   }
   // An agent must see the bytes.
-  if (Class* woken = classFileHook == nullptr ? wakeDormantClass(thread, Loader::boot(), name) : nullptr) {
+  if (Class* woken = wakeDormantClass(thread, Loader::boot(), name)) {
     return woken;
   }
   const Package* package = findPackage(Loader::boot(), packageNameOf(name));

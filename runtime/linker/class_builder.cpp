@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include "runtime/classfile/vm_annotations.h"
 #include "runtime/dispatch/tables.h"
 #include "runtime/linker/field_layout.h"
 #include "runtime/linker/injected_fields.h"
@@ -50,7 +51,7 @@ class ClassBuilder {
     buildClassDeclaration();
     chooseShape();
     findFinalizer();
-    layOutInstanceFields(draft_, arena_);
+    layOutInstanceFields(draft_, findContendedFields(), arena_);
   }
 
  private:
@@ -142,6 +143,23 @@ class ClassBuilder {
       }
     }
     draft_.fields = copy(fields);
+  }
+
+  // Only boot classes can name the annotation. The marked fields of a class form one group, whatever names they give.
+  std::vector<const Field*> findContendedFields() const {
+    std::vector<const Field*> contended;
+    if (!draft_.loader->isBoot()) {
+      return contended;
+    }
+    const bool isWholeClass = classfile::hasContendedAnnotation(file_, file_.annotations.declared);
+    for (size_t index = 0; index < file_.fields.size(); index++) {
+      const Field& field = draft_.fields[index];
+      if (!field.access.isStatic() &&
+          (isWholeClass || classfile::hasContendedAnnotation(file_, file_.fields[index].annotations.declared))) {
+        contended.push_back(&field);
+      }
+    }
+    return contended;
   }
 
   void readDescriptor(Method& method) {

@@ -190,7 +190,7 @@ Class& defineClass(Thread& thread, Loader& loader, const ClassDefinition& defini
   requireRoomForClass(thread, loader);
   // The library's own lambda forms and lambdas are as trusted as the module image. A hidden class races with nobody.
   if (definition.isHidden) {
-    return define(thread, loader, definition, {.isTrusted = loader.isBoot()}).klass;
+    return define(thread, loader, definition, {.isTrusted = loader.isBoot() || definition.isWrittenByVm}).klass;
   }
   const LoaderLock lock(thread, loader);
   const Outcome outcome = define(thread, loader, definition, {.isTrusted = isFromModuleImage(loader, definition)});

@@ -6,6 +6,7 @@
 #include "runtime/linker/boot_loader.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/class_builder.h"
+#include "runtime/linker/class_file_hook.h"
 #include "runtime/linker/class_table.h"
 #include "runtime/linker/definition.h"
 #include "runtime/linker/loading.h"
@@ -133,7 +134,8 @@ Class* prebuildClass(std::string_view name) {
 
 Class* wakeDormantClass(Thread& thread, Loader& loader, std::string_view name) {
   DormantClass* dormant = findDormant(name);
-  if (dormant == nullptr || dormant->klass->loader != &loader) {
+  // An agent must see the class file.
+  if (dormant == nullptr || dormant->klass->loader != &loader || classFileHook != nullptr) {
     return nullptr;
   }
   const HandleScope scope(thread);

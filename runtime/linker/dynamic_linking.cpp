@@ -4,6 +4,7 @@
 
 #include "runtime/heap/barrier.h"
 #include "runtime/linker/access.h"
+#include "runtime/linker/bootstraps/bootstraps.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"
@@ -16,6 +17,7 @@
 #include "runtime/linker/throwing.h"
 #include "runtime/model/descriptor.h"
 #include "runtime/sitelog/events.h"
+#include "runtime/support/statistics.h"
 
 namespace shunt {
 namespace {
@@ -45,24 +47,15 @@ Handle memberNameOf(Thread& thread, const Class& referrer, uint16_t index) {
   return {thread, newInternedString(thread, referrer.constants.memberNameAt(index)->view())};
 }
 
-Handle loadAccessibleType(Thread& thread, Class& referrer, std::string_view descriptor) {
-  const Class& type = loadType(thread, *referrer.loader, descriptor);
-  if (!type.isPrimitive()) {
-    checkPackageAccess(thread, *referrer.loader, referrer, type);
-    checkClassAccess(thread, referrer, type);
-  }
-  return mirrorOf(type);
-}
-
 Object* makeMethodType(Thread& thread, Class& referrer, std::string_view descriptor) {
   const MethodDescriptor parts = splitMethodDescriptor(descriptor);
   const auto count = static_cast<int32_t>(parts.parameters.size());
   const Handle parameters(thread, newArray(thread, arrayClassOf(thread, known::javaClass.get()), count));
   for (int32_t i = 0; i < count; i++) {
-    const Handle type = loadAccessibleType(thread, referrer, parts.parameters[i]);
+    const Handle type = mirrorOf(loadAccessibleType(thread, referrer, parts.parameters[i]));
     storeReference(parameters.array()->elements<Ref>()[i], type.get());
   }
-  const Handle result = loadAccessibleType(thread, referrer, parts.result);
+  const Handle result = mirrorOf(loadAccessibleType(thread, referrer, parts.result));
   return callKnown(thread, findMethodHandleType, {result, parameters}).asObject();
 }
 
@@ -72,7 +65,7 @@ Handle memberTypeOf(Thread& thread, Class& referrer, uint16_t index) {
   if (descriptor.starts_with('(')) {
     return {thread, makeMethodType(thread, referrer, descriptor)};
   }
-  return loadAccessibleType(thread, referrer, descriptor);
+  return mirrorOf(loadAccessibleType(thread, referrer, descriptor));
 }
 
 void checkTagSuitsClass(Thread& thread, const Class& referrer, uint16_t member, const Class& referenced) {
@@ -109,15 +102,10 @@ struct Bootstrap {
   Handle arguments;
 };
 
-// Resolves the entry's parts in the order of JVMS 5.4.3.6 and has the library run the bootstrap method.
-Object* runBootstrap(Thread& thread, Class& referrer, uint16_t index, FunctionRef<Slot(const Bootstrap&)> upcall) {
-  const BootstrapMethod& specifier = referrer.constants.bootstrapMethods[referrer.constants[index].first];
+template <typename Action>
+auto wrappingBootstrapFailure(Thread& thread, Action action) {
   try {
-    return upcall({.method = Handle(thread, resolveConstant(thread, referrer, specifier.handleIndex)),
-                   .name = memberNameOf(thread, referrer, index),
-                   .type = memberTypeOf(thread, referrer, index),
-                   .arguments = resolveStaticArguments(thread, referrer, specifier.argumentIndices)})
-        .asObject();
+    return action();
   } catch (const JavaThrow&) {
     if (isPending(thread, "java/lang/Error")) {
       throw;
@@ -127,16 +115,36 @@ Object* runBootstrap(Thread& thread, Class& referrer, uint16_t index, FunctionRe
   throwNew(thread, "java/lang/BootstrapMethodError", "bootstrap method initialization exception", cause);
 }
 
-// These two return the MemberName of the method to call, and leave its last argument in appendixBox[0].
-Object* linkInvokeDynamic(Thread& thread, Class& caller, uint16_t index, Handle appendixBox) {
-  return runBootstrap(thread, caller, index, [&](const Bootstrap& bootstrap) {
-    return callKnown(thread, linkCallSite,
-                     {mirrorOf(caller), int32_t{index}, bootstrap.method, bootstrap.name, bootstrap.type,
-                      bootstrap.arguments, appendixBox});
+// In the order of JVMS 5.4.3.6.
+Bootstrap resolveBootstrap(Thread& thread, Class& referrer, uint16_t index) {
+  const BootstrapMethod& specifier = referrer.constants.bootstrapMethods[referrer.constants[index].first];
+  return {.method = Handle(thread, resolveConstant(thread, referrer, specifier.handleIndex)),
+          .name = memberNameOf(thread, referrer, index),
+          .type = memberTypeOf(thread, referrer, index),
+          .arguments = resolveStaticArguments(thread, referrer, specifier.argumentIndices)};
+}
+
+// The handle keeps the method's class loaded.
+Method* adapterIn(Thread& thread, Slot memberName) {
+  return methodOfMemberName(Handle(thread, memberName.asObject()).get());
+}
+
+// These two return the method to call, and leave its last argument in appendixBox[0].
+Method* linkInvokeDynamic(Thread& thread, Class& caller, uint16_t index, Handle appendixBox) {
+  return wrappingBootstrapFailure(thread, [&] {
+    if (const bootstraps::Link link = bootstraps::linkWellKnown(thread, caller, index); link.target != nullptr) {
+      storeReference(appendixBox.array()->elements<Ref>()[0], link.appendix.get());
+      statistics.wellKnownLinks.add();
+      return link.target;
+    }
+    const Bootstrap bootstrap = resolveBootstrap(thread, caller, index);
+    return adapterIn(thread, callKnown(thread, linkCallSite,
+                                       {mirrorOf(caller), int32_t{index}, bootstrap.method, bootstrap.name,
+                                        bootstrap.type, bootstrap.arguments, appendixBox}));
   });
 }
 
-Object* linkPolymorphicCall(Thread& thread, Class& caller, uint16_t index, Handle appendixBox) {
+Method* linkPolymorphicCall(Thread& thread, Class& caller, uint16_t index, Handle appendixBox) {
   Class& referenced = resolveClass(thread, caller, caller.constants[index].first);
   const Method* method = lookUpPolymorphicMethod(referenced, caller.constants.memberNameAt(index));
   if (method == nullptr) {
@@ -146,11 +154,20 @@ Object* linkPolymorphicCall(Thread& thread, Class& caller, uint16_t index, Handl
   const Handle name = memberNameOf(thread, caller, index);
   const Handle type = memberTypeOf(thread, caller, index);
   const auto kind = static_cast<int32_t>(ReferenceKind::InvokeVirtual);
-  return callKnown(thread, linkMethod, {mirrorOf(caller), kind, mirrorOf(*method->holder), name, type, appendixBox})
-      .asObject();
+  return adapterIn(thread, callKnown(thread, linkMethod,
+                                     {mirrorOf(caller), kind, mirrorOf(*method->holder), name, type, appendixBox}));
 }
 
 }  // namespace
+
+Class& loadAccessibleType(Thread& thread, Class& referrer, std::string_view descriptor) {
+  Class& type = loadType(thread, *referrer.loader, descriptor);
+  if (!type.isPrimitive()) {
+    checkPackageAccess(thread, *referrer.loader, referrer, type);
+    checkClassAccess(thread, referrer, type);
+  }
+  return type;
+}
 
 Object* makeMethodTypeConstant(Thread& thread, Class& referrer, uint16_t index) {
   const HandleScope scope(thread);
@@ -171,10 +188,12 @@ Object* makeMethodHandleConstant(Thread& thread, Class& referrer, uint16_t index
 
 Object* makeDynamicConstant(Thread& thread, Class& referrer, uint16_t index) {
   const HandleScope scope(thread);
-  return runBootstrap(thread, referrer, index, [&](const Bootstrap& bootstrap) {
-    return callKnown(
-        thread, linkDynamicConstant,
-        {mirrorOf(referrer), int32_t{index}, bootstrap.method, bootstrap.name, bootstrap.type, bootstrap.arguments});
+  return wrappingBootstrapFailure(thread, [&] {
+    const Bootstrap bootstrap = resolveBootstrap(thread, referrer, index);
+    return callKnown(thread, linkDynamicConstant,
+                     {mirrorOf(referrer), int32_t{index}, bootstrap.method, bootstrap.name, bootstrap.type,
+                      bootstrap.arguments})
+        .asObject();
   });
 }
 
@@ -193,7 +212,7 @@ void linkDynamicCall(Thread& thread, const RegisterCode& code, const Instruction
 
   const auto resolve = [&] {
     const auto link = caller.constants.has(index, ConstantTag::InvokeDynamic) ? linkInvokeDynamic : linkPolymorphicCall;
-    adapter = methodOfMemberName(link(thread, caller, index, appendixBox));
+    adapter = link(thread, caller, index, appendixBox);
   };
   // The appendix comes last, so whoever can run the LoadAppendix can run the Invoke.
   const auto publish = [&] {

@@ -9,6 +9,9 @@
 // The constants and call sites that java.lang.invoke links for the VM. All that take a thread throw JavaThrow.
 namespace shunt {
 
+// For a field descriptor or "V" in a method type of the referrer.
+Class& loadAccessibleType(Thread& thread, Class& referrer, std::string_view descriptor);
+
 // The value of a MethodType, MethodHandle or Dynamic constant; a primitive comes boxed. Neither the value nor an error
 // is remembered: that is up to resolveConstant.
 Object* makeMethodTypeConstant(Thread& thread, Class& referrer, uint16_t index);

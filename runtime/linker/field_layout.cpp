@@ -8,6 +8,9 @@
 namespace shunt {
 namespace {
 
+// Two cache lines, because CPUs fetch them in pairs.
+constexpr uint32_t kContendedPadding = 128;
+
 // Places fields without gaps where it can: each offset goes to the largest waiting field that is aligned there. So
 // small fields fill the tail of the superclass, up to the boundary that the large ones need.
 class FieldPacker {
@@ -73,25 +76,31 @@ std::span<const uint32_t> listReferenceOffsets(const Class& klass, Arena& arena)
   if (offsets.empty()) {
     return inherited;
   }
-  // Fields of one size keep their order, so the list is ascending.
+  std::ranges::sort(offsets);
   offsets.insert(offsets.begin(), inherited.begin(), inherited.end());
   return arena.copy(offsets);
 }
 
 }  // namespace
 
-void layOutInstanceFields(Class& klass, Arena& arena) {
+void layOutInstanceFields(Class& klass, std::span<const Field* const> contended, Arena& arena) {
   uint32_t start = klass.super == nullptr ? kObjectHeaderSize : klass.super->fieldsEnd;
   FieldPacker packer;
+  FieldPacker contendedPacker;
   for (Field& field : klass.fields) {
     if (isMirrorClassField(field)) {
       field.offset = kMirrorClassOffset;
       start = kMirrorClassOffset + sizeOf(field.type);
+    } else if (std::ranges::find(contended, &field) != contended.end()) {
+      contendedPacker.add(field);
     } else if (!field.access.isStatic()) {
       packer.add(field);
     }
   }
   klass.fieldsEnd = packer.pack(start);
+  if (!contended.empty()) {
+    klass.fieldsEnd = contendedPacker.pack(klass.fieldsEnd + kContendedPadding) + kContendedPadding;
+  }
   klass.instanceSize = alignUp(klass.fieldsEnd, kObjectAlignment);
   klass.referenceOffsets = listReferenceOffsets(klass, arena);
 }

@@ -36,6 +36,7 @@ struct ClassDefinition {
   bool isWeak = false;        // a hidden class that may be unloaded before its loader
   Class* nestHost = nullptr;  // of a hidden nestmate
   Handle classData;
+  bool isWrittenByVm = false;         // and so trusted
   bool honoursVmAnnotations = false;  // even outside the boot and platform loaders
 };
 // Nothing keeps a weak class loaded, so the caller takes its mirror before the next safepoint.

@@ -9,6 +9,7 @@
 #include "runtime/linker/calls.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/throwing.h"
+#include "runtime/model/loader.h"
 
 namespace shunt {
 namespace {
@@ -138,12 +139,17 @@ Object* box(Thread& thread, BasicType type, Slot value) {
   return object;
 }
 
+std::string_view wrapperNameOf(BasicType type) {
+  return boxOf(type).name;
+}
+
+BasicType primitiveWrappedBy(const Class& klass) {
+  const auto* found = std::ranges::find(boxes, klass.name->view(), &Box::name);
+  return found != boxes.end() && klass.loader->isBoot() ? found->type : BasicType::Reference;
+}
+
 BasicType boxedType(Object* object) {
-  if (object == nullptr || !object->klass().loader->isBoot()) {
-    return BasicType::Reference;
-  }
-  const auto* found = std::ranges::find(boxes, object->klass().name->view(), &Box::name);
-  return found == boxes.end() ? BasicType::Reference : found->type;
+  return object == nullptr ? BasicType::Reference : primitiveWrappedBy(object->klass());
 }
 
 Slot unbox(Object* object) {

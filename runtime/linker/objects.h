@@ -31,6 +31,10 @@ Object* box(Thread& thread, BasicType type, Slot value);
 // The primitive type that the object boxes, or Reference.
 BasicType boxedType(Object* object);
 Slot unbox(Object* object);
+// "java/lang/Integer" for an int.
+std::string_view wrapperNameOf(BasicType type);
+// Reference unless the class is a wrapper.
+BasicType primitiveWrappedBy(const Class& klass);
 
 // A field or element of this type at this offset. A store narrows the value, and has the barrier.
 Slot loadValue(Object* object, size_t offset, BasicType type);

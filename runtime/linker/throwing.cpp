@@ -15,6 +15,8 @@
 #include "runtime/linker/objects.h"
 #include "runtime/linker/resolution.h"
 #include "runtime/linker/throwables.h"
+#include "runtime/support/out_of_memory_actions.h"
+#include "runtime/support/snapshot_state.h"
 
 namespace shunt {
 namespace {
@@ -41,7 +43,7 @@ struct Preallocated {
   Ref* stackOverflow = nullptr;
   Ref* ballast = nullptr;  // dropped when the heap first fills up, so that the first error has a stack trace
 };
-Preallocated preallocated;
+SHUNT_SNAPSHOT_STATE Preallocated preallocated;
 
 thread_local bool isMakingOutOfMemory = false;
 
@@ -157,6 +159,7 @@ void throwNullPointer(Thread& thread) {
 
 void throwOutOfMemory(Thread& thread, std::string_view message) {
   requireBootedFarEnough(kOutOfMemoryError, message);
+  noteOutOfMemory(message);
   if (isMakingOutOfMemory) {
     thread.pendingException = *preallocated.outOfMemory;
     throw JavaThrow();

@@ -21,9 +21,9 @@ class ArenaTable {
       return nullptr;
     }
     for (size_t probe = hash;; probe++) {
-      T* entry = pointerAt<T>((*buckets)[probe & (buckets->size() - 1)].get());
-      if (entry == nullptr || matches(*entry)) {
-        return entry;
+      const uint32_t bucket = (*buckets)[probe & (buckets->size() - 1)].get();
+      if (bucket == 0 || (((bucket ^ hash) & kTagMask) == 0 && matches(*entryIn(bucket)))) {
+        return entryIn(bucket);
       }
     }
   }
@@ -42,11 +42,11 @@ class ArenaTable {
     const Buckets buckets = *buckets_.get();
     const auto at = [&](size_t probe) -> Bucket& { return buckets[probe & (buckets.size() - 1)]; };
     size_t probe = entry.tableHash();
-    while (at(probe).get() != lowAddressOf(&entry)) {
+    while (entryIn(at(probe).get()) != &entry) {
       probe++;
     }
     at(probe).set(0);
-    while (T* displaced = pointerAt<T>(at(++probe).get())) {
+    while (T* displaced = entryIn(at(++probe).get())) {
       at(probe).set(0);
       place(buckets, displaced);
     }
@@ -73,7 +73,7 @@ class ArenaTable {
   void forEach(Visitor visit) const {
     const Buckets* buckets = buckets_.get();
     for (const Bucket& bucket : buckets == nullptr ? Buckets() : *buckets) {
-      if (T* entry = pointerAt<T>(bucket.get())) {
+      if (T* entry = entryIn(bucket.get())) {
         visit(*entry);
       }
     }
@@ -82,16 +82,25 @@ class ArenaTable {
   size_t size() const { return size_; }
 
  private:
-  using Bucket = Published<uint32_t>;  // a low address
+  // An entry's address leaves room for the top bits of its hash. So most entries that do not match are not read, which
+  // spares the cache, and in a snapshot the mapping of their pages.
+  using Bucket = Published<uint32_t>;
   using Buckets = std::span<Bucket>;
   static constexpr size_t kFirstCapacity = 8;
+  static constexpr uint32_t kAddressShift = 2;
+  static constexpr uint32_t kTagMask = 0xE000'0000;
+  static_assert((kMetadataRange.end() >> kAddressShift & kTagMask) == 0);
+
+  static T* entryIn(uint32_t bucket) { return pointerAt<T>((bucket & ~kTagMask) << kAddressShift); }
 
   static void place(Buckets buckets, T* entry) {
-    size_t probe = entry->tableHash();
+    static_assert(alignof(T) >= 1 << kAddressShift);
+    const uint32_t hash = entry->tableHash();
+    size_t probe = hash;
     while (buckets[probe & (buckets.size() - 1)].get() != 0) {
       probe++;
     }
-    buckets[probe & (buckets.size() - 1)].set(lowAddressOf(entry));
+    buckets[probe & (buckets.size() - 1)].set((hash & kTagMask) | (lowAddressOf(entry) >> kAddressShift));
   }
 
   const Buckets* grow(Arena& arena, size_t capacity) {

@@ -38,6 +38,7 @@ enum class Sharing : uint8_t { Off, Auto, On, Dump };
   X(bool, printInlining, "PrintInlining", false, 0, 1, "print what was done with each call, and why") \
   X(bool, printAssembly, "PrintAssembly", false, 0, 1, "print the machine code of each compiled method") \
   X(bool, stressDeopt, "StressDeopt", false, 0, 1, "after boot, fail a guard at every Nth chance") \
+  X(bool, linkWellKnownBootstraps, "LinkWellKnownBootstraps", true, 0, 1, "link lambdas, string concatenation and record methods without method handles") \
   X(bool, useOnStackReplacement, "UseOnStackReplacement", true, 0, 1, "move running loops into compiled code") \
   X(bool, backgroundCompilation, "BackgroundCompilation", true, 0, 1, "compile on a thread of its own; -Xbatch turns it off") \
   X(bool, inlineMethods, "Inline", true, 0, 1, "inline small methods") \
