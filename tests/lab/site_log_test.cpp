@@ -177,7 +177,7 @@ TEST(Prediction, FollowsTheNumberAndSharesOfClasses) {
 TEST(Prediction, TheHierarchyBindsOnlyACallWithOneTarget) {
   const auto predictionWith = [](const std::string& targets) {
     const std::string call = R"("binding":"vtable","targets":)" + targets;
-    const std::string text = LogWriter().site("A", {1}).site("B", {5, 5, 5}).text();
+    const std::string text = LogWriter().site("I", {1}).site("B", {5, 5, 5}).text();
     const size_t last = text.rfind(R"("binding")");
     return load({text.substr(0, last) + replaceAll(text.substr(last), R"("binding":"itable")", call)})
         .sites[1]
@@ -185,6 +185,8 @@ TEST(Prediction, TheHierarchyBindsOnlyACallWithOneTarget) {
   };
   EXPECT_EQ(predictionWith(R"({"R0":0,"R1":0,"R2":0})"), Prediction::Bound);
   EXPECT_EQ(predictionWith(R"({"R0":0,"R1":0,"R2":1})"), Prediction::Megamorphic);
+  // The method is abstract, and classes that never came here may implement it differently.
+  EXPECT_EQ(predictionWith(R"({"R0":1,"R1":1,"R2":1})"), Prediction::Megamorphic);
 }
 
 TEST(Merging, AddsCallsButDoesNotPoolTheProfilesOfVms) {

@@ -72,6 +72,7 @@ class Results {
         fmt::format("{} calls at {} {}\n{}", groupDigits(total_.front().calls()), groupDigits(bySite_.size()),
                     bySite_.size() == 1 ? "site" : "sites", tableOf(total_));
     std::vector<const SiteScores*> sites;
+    sites.reserve(bySite_.size());
     for (const auto& [name, site] : bySite_) {
       sites.push_back(&site);
     }

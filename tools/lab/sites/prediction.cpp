@@ -34,13 +34,16 @@ class Hierarchy {
     if (std::ranges::adjacent_find(site.selections, differ) != site.selections.end()) {
       return false;
     }
-    if (!site.usesItable && !site.isOverridden) {
+    const auto named = classesByName_.find(namedClassOf(site));
+    if (site.selections.empty() || named == classesByName_.end()) {
+      return false;
+    }
+    if (!site.usesItable && !site.isOverridden && hasMethod(named->second, site.selections.front().target)) {
       return true;
     }
-    const auto named = classesByName_.find(namedClassOf(site));
     Callee& callee = callees_[site.target];
     if (!callee.isBound) {
-      callee.isBound = named != classesByName_.end() && hasOneTarget(named->second, callee);
+      callee.isBound = hasOneTarget(named->second, callee);
     }
     return *callee.isBound;
   }
@@ -51,6 +54,16 @@ class Hierarchy {
     std::unordered_map<ClassIndex, MethodIndex> targets;
     std::optional<bool> isBound;
   };
+
+  // Its own or inherited, which rules out a call of an abstract method. A damaged log may have a cycle of superclasses.
+  bool hasMethod(ClassIndex klass, MethodIndex method) const {
+    std::unordered_set<ClassIndex> chain;
+    std::optional<ClassIndex> next = klass;
+    while (next && chain.insert(*next).second) {
+      next = log_.classes[*next].super;
+    }
+    return chain.contains(log_.methods[method].holder);
+  }
 
   // A log does not list the methods of a class, so a class that never received the call may have its own target.
   bool hasOneTarget(ClassIndex named, const Callee& callee) const {
