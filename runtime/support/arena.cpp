@@ -11,6 +11,7 @@
 #include "runtime/support/fatal.h"
 #include "runtime/support/lazy_memory.h"
 #include "runtime/support/options.h"
+#include "runtime/support/sanitizer.h"
 #include "runtime/support/snapshot_state.h"
 
 namespace shunt {
@@ -64,6 +65,7 @@ uintptr_t findChunk(size_t size) {
     fatal(fmt::format("class metadata has outgrown its {} MiB", kMetadataRange.size / kMiB));
   }
   const uintptr_t chunk = addressOfBlock(*block);
+  allowAccess({.begin = chunk, .size = size});
   if (chunk < space->soiledEnd) {
     std::memset(pointerAt<void>(chunk), 0, std::min(size, space->soiledEnd - chunk));
   }
@@ -77,6 +79,7 @@ void vacate(AddressRange run) {
   } else if (run.size >= kSmallestReleasedRun) {
     releasePages(run);
   }
+  forbidAccess(run);
 }
 
 size_t pieceSizeFor(size_t size) {
@@ -125,7 +128,11 @@ Arena* Arena::containing(uintptr_t address) {
 
 AddressRange Arena::usedRange() {
   const std::scoped_lock lock(arenaMutex);
-  return {.begin = kMetadataRange.begin, .size = space == nullptr ? 0 : space->soiledEnd - kMetadataRange.begin};
+  const AddressRange used{.begin = kMetadataRange.begin,
+                          .size = space == nullptr ? 0 : space->soiledEnd - kMetadataRange.begin};
+  // The caller reads the free parts too.
+  allowAccess(used);
+  return used;
 }
 
 size_t Arena::bytesInUse() {
@@ -172,6 +179,7 @@ void* Arena::allocateRecyclable(size_t size) {
   std::unique_lock lock(arenaMutex);
   FreePiece*& first = freePiecesOf(pieceSize);
   if (first != nullptr) {
+    allowAccess({.begin = addressOf(first), .size = pieceSize});
     return std::memset(std::exchange(first, first->next), 0, pieceSize);
   }
   lock.unlock();
@@ -182,6 +190,7 @@ void Arena::recycle(const void* piece, size_t size) {
   const std::scoped_lock lock(arenaMutex);
   FreePiece*& first = freePiecesOf(pieceSizeFor(size));
   first = new (pointerAt<void>(addressOf(piece))) FreePiece{.next = first};
+  forbidAccess({.begin = addressOf(piece), .size = pieceSizeFor(size)});
 }
 
 void Arena::freeCondemned() {
