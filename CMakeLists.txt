@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Shunt VERSION 0.1.0 LANGUAGES CXX)
+project(Shunt VERSION 0.2.0 LANGUAGES CXX)
 
 option(SHUNT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -65,6 +65,7 @@ add_executable(launcher tools/launcher/main.cpp tools/vm/sanitizer_options.cpp)
 target_link_options(launcher PRIVATE ${SELF_CONTAINED_LINK_OPTIONS})
 set_target_properties(launcher PROPERTIES OUTPUT_NAME shunt RUNTIME_OUTPUT_DIRECTORY bin)
 
+include(cmake/sanitizers.cmake)
 include(cmake/snapshot.cmake)
 
 # Everything that running a program needs.
