@@ -150,6 +150,14 @@ Package* packageToExport(Thread& thread, const Module& source, std::string_view 
   return package;
 }
 
+// Null if the boot loader has found no class of the package in a file, as for the package of its proxies.
+const Symbol* locationOfClasses(const Package& package) {
+  if (!package.hasClasses) {
+    return nullptr;
+  }
+  return package.module->name != nullptr ? package.module->location : package.appendedPath;
+}
+
 }  // namespace
 
 Module* moduleOf(Object* module) {
@@ -252,10 +260,7 @@ Package& packageFor(Loader& loader, std::string_view name, Module* moduleIfNew) 
 std::string systemPackageLocation(std::string_view package) {
   const std::scoped_lock lock(loaderTableMutex);
   const Package* found = findPackage(Loader::boot(), package);
-  if (found == nullptr || !found->hasClasses) {
-    return {};
-  }
-  const Symbol* location = found->module->name != nullptr ? found->module->location : found->appendedPath;
+  const Symbol* location = found == nullptr ? nullptr : locationOfClasses(*found);
   return location == nullptr ? std::string() : std::string(location->view());
 }
 
@@ -263,7 +268,7 @@ std::vector<std::string> systemPackageNames() {
   std::vector<std::string> names;
   const std::scoped_lock lock(loaderTableMutex);
   Loader::boot().packages.forEach([&names](const Package& package) {
-    if (package.hasClasses && package.name->length != 0) {
+    if (locationOfClasses(package) != nullptr && package.name->length != 0) {
       names.emplace_back(package.name->view());
     }
   });

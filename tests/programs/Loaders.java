@@ -1,6 +1,7 @@
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.function.IntSupplier;
 
@@ -113,5 +114,9 @@ public class Loaders {
         Report.repeat("array by name", () -> Class.forName("[[Ljava.lang.String;").getSimpleName());
         Report.repeat("truncated", () -> new Isolating("").define(COUNTER, Arrays.copyOf(bytesOf(COUNTER), 40)));
         Report.repeat("system package", () -> Object.class.getPackage().getName());
+        Report.repeat("packages beside a boot proxy's", () -> {
+            Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (proxy, method, values) -> null);
+            return Arrays.stream(Package.getPackages()).map(Package::getName).noneMatch(name -> name.contains("proxy"));
+        });
     }
 }
