@@ -13,6 +13,7 @@
 #include "runtime/heap/heap_image.h"
 #include "runtime/heap/metadata_room.h"
 #include "runtime/heap/monitor_table.h"
+#include "runtime/heap/page_preparation.h"
 #include "runtime/heap/pools.h"
 #include "runtime/heap/sizing.h"
 #include "runtime/support/lazy_memory.h"
@@ -220,21 +221,25 @@ uintptr_t allocateWithoutCollecting(size_t size) {
 }
 
 uintptr_t collectAndAllocate(size_t size) {
+  uintptr_t address = 0;
+  size_t promotedBytes = 0;
   if (!isLarge(size)) {
+    const size_t oldUsedBefore = generations.old.used();
     const double timeShare = collect(Extent::Young, CollectionCause::AllocationFailure, usualSoftPolicy());
+    promotedBytes = generations.old.used() - oldUsedBefore;
     sizing.noteYoungCollection(timeShare, generations.old.used());
     giveEdenHugePages();
-    if (const uintptr_t address = generations.old.used() <= sizing.oldLimit() ? allocateIfRoom(size) : 0) {
-      return address;
-    }
+    address = generations.old.used() <= sizing.oldLimit() ? allocateIfRoom(size) : 0;
   }
   for (const SoftPolicy softPolicy : {usualSoftPolicy(), SoftPolicy::clearAll()}) {
-    if (const uintptr_t address = collectFullyAndAllocate(size, softPolicy)) {
-      return address;
-    }
+    address = address != 0 ? address : collectFullyAndAllocate(size, softPolicy);
   }
-  setLimits(std::min(kEmergencyReserve, freeBytes() / 2));
-  return 0;
+  if (address == 0) {
+    setLimits(std::min(kEmergencyReserve, freeBytes() / 2));
+  } else {
+    prepareFreshPages(std::min(promotedBytes, freeBytes() - std::min(freeBytes(), generations.eden.capacity())));
+  }
+  return address;
 }
 
 void collectUnforced(CollectionCause cause) {

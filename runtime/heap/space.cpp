@@ -39,10 +39,18 @@ void Space::setCapacity(size_t capacity) {
 
 void Space::releaseFrom(uintptr_t address) {
   const uintptr_t firstPage = alignUp(std::max(address, top()), pageSize());
-  if (firstPage < soiledEnd_) {
-    releasePages({.begin = firstPage, .size = alignUp(soiledEnd_, pageSize()) - firstPage});
-    soiledEnd_ = firstPage;
+  const uintptr_t end = alignUp(std::max(soiledEnd_, touchedEnd_), pageSize());
+  if (firstPage < end) {
+    releasePages({.begin = firstPage, .size = end - firstPage});
+    soiledEnd_ = std::min(soiledEnd_, firstPage);
+    touchedEnd_ = firstPage;
   }
+}
+
+AddressRange Space::takeFreshPages(size_t size) {
+  const uintptr_t first = alignUp(std::max({top(), soiledEnd_, touchedEnd_}), pageSize());
+  touchedEnd_ = std::max(first, std::min(top() + size, reserved_.end()));
+  return {.begin = first, .size = touchedEnd_ - first};
 }
 
 }  // namespace shunt

@@ -29,12 +29,15 @@ class Space {
   // Gives back the memory beyond the new limit.
   void setCapacity(size_t capacity);
   void releaseFrom(uintptr_t address);
+  // Those pages of the next so many free bytes that nothing has touched. The caller is going to.
+  AddressRange takeFreshPages(size_t size);
 
  private:
   AddressRange reserved_{};
   std::atomic<uintptr_t> top_ = 0;
   uintptr_t limit_ = 0;
-  uintptr_t soiledEnd_ = 0;  // free memory from here on is zero already
+  uintptr_t soiledEnd_ = 0;   // free memory from here on is zero already
+  uintptr_t touchedEnd_ = 0;  // beyond soiledEnd_, pages up to here take memory all the same
 };
 
 }  // namespace shunt
