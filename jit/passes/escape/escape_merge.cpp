@@ -15,6 +15,7 @@ bool areAllSame(std::span<Node* const> values) {
 void EscapeWalk::follow(Block& from, Block& to) {
   Position edge{.block = &from, .predecessor = to.indexOfPredecessor(from), .heap = here_.heap};
   VirtualHeap& heap = edge.heap;
+  heap.isThrowing |= &to == from.handler();
   for (ObjectState& object : heap.objects) {
     object.referenceCount = 0;
   }
@@ -74,6 +75,7 @@ void EscapeWalk::merge(Block& block) {
   }
   here_.heap.mayFail = std::ranges::all_of(draft.edges, [](const Position& edge) { return edge.heap.mayFail; }) &&
                        !(isInHeader_ && graph_.hasHandlers);
+  here_.heap.isThrowing = draft.edges[0].heap.isThrowing;
   if (isInHeader_) {
     draft.heapAtStart = here_.heap;
   }

@@ -14,6 +14,13 @@ namespace {
 constexpr size_t kMaxObjectsAtOnce = 48;
 constexpr uint32_t kMaxCopiesOfAllocation = 4;
 
+// An effect in front of a handler's range may be what that handler is there to undo, as with taking a lock.
+bool hasHandlerFromHereOn(const FrameState* state) {
+  const auto endsLater = [&](const Handler& handler) { return handler.end > state->instruction; };
+  return state != nullptr &&
+         (std::ranges::any_of(state->code->handlers, endsLater) || hasHandlerFromHereOn(state->caller));
+}
+
 }  // namespace
 
 EscapeWalk::EscapeWalk(Graph& graph, LiveReferences& liveness, EscapeLessons& lessons)
@@ -195,13 +202,15 @@ void EscapeWalk::keep(Node& node) {
     Node* input = node.inputs[i];
     setInput(node, i, input->has(kVirtual) ? describe(input) : realize(here_, input));
   }
-  const bool isLast = &node == &here_.block->last();
-  if (!isLast) {
+  if (&node != &here_.block->last()) {
     drafts_[here_.block->id].nodes.push_back(&node);
   }
-  // A late failure looks like one just after the last effect, so it is that node's handler that counts.
+  // A late failure looks like one just after the last effect.
   if (node.writes != kImmutable) {
-    here_.heap.mayFail = node.has(kThrows) ? !isLast : !graph_.hasHandlers;
+    here_.heap.mayFail = node.has(kThrows) ? !hasHandlerFromHereOn(node.state) : !graph_.hasHandlers;
+  }
+  if (node.opcode == Opcode::Raise || node.opcode == Opcode::Catch) {
+    here_.heap.isThrowing = node.opcode == Opcode::Raise;
   }
 }
 
@@ -255,7 +264,8 @@ Node* EscapeWalk::realize(Position& position, Node* value) {
   if (object.isVirtual()) {
     const bool hasRoom = &position == &here_ || position.block->last().opcode == Opcode::Goto;
     const bool mayBeLate = object.blueprint->mayBeDelayed && position.heap.mayFail && object.lockCount == 0;
-    if (!hasRoom || !mayBeLate || ++facts_[value->id].allocationCount > kMaxCopiesOfAllocation) {
+    if (!hasRoom || !mayBeLate || position.heap.isThrowing ||
+        ++facts_[value->id].allocationCount > kMaxCopiesOfAllocation) {
       pin(value);
     }
     object.real = allocate(position, object);

@@ -41,6 +41,8 @@ struct VirtualHeap {
   std::vector<ObjectState> objects;
   // Whether an OutOfMemoryError could leave the compiled code from here without passing over a handler.
   bool mayFail = false;
+  // An exception is on its way to a handler. An allocation that called the runtime would take it for its own.
+  bool isThrowing = false;
 
   ObjectState* find(const Node* origin);
   ObjectState* findVirtual(const Node* origin);
