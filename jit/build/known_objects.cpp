@@ -1,6 +1,8 @@
 #include "jit/build/known_objects.h"
 
+#include "runtime/dispatch/subtype.h"
 #include "runtime/jdk/reflection.h"
+#include "runtime/linker/final_fields.h"
 #include "runtime/linker/handle_linkers.h"
 #include "runtime/linker/objects.h"
 #include "runtime/support/options.h"
@@ -18,6 +20,11 @@ bool isKnown(const Node& node) {
   return node.opcode == Opcode::KnownObject;
 }
 
+// Code behind a cast that is going to fail is built too, so a known object may be of any class.
+bool isKnownInstance(const Node& node, const Class& klass) {
+  return isKnown(node) && isSubtype(*node.exactClass, klass);
+}
+
 Object* objectOf(const Node& node) {
   return decode(node.target<Ref>());
 }
@@ -27,6 +34,9 @@ bool isReallyFinal(const Field& field) {
   const std::string_view holder = field.holder->name->view();
   if (!field.access.isFinal() || holder == "java/lang/System" || holder == "java/lang/invoke/CallSite") {
     return false;
+  }
+  if (field.access.isStatic()) {
+    return !mayBeReassigned(field);
   }
   // Method handles are fast only if their parts fold. Where the library replaces one, the old part stays valid.
   return isTrustedFinal(field) || field.holder == &known::string.get() ||
@@ -75,7 +85,7 @@ Node* KnownObjects::field(const Node& object, const Field& field) {
   if (!options.foldConstantFields || !isKnown(object) || !(field.isStable || isReallyFinal(field))) {
     return nullptr;
   }
-  if (field.access.isStatic() && !field.holder->isInitialized()) {
+  if (field.access.isStatic() ? !field.holder->isInitialized() : !isKnownInstance(object, *field.holder)) {
     return nullptr;
   }
   // An object can become known while its constructor is still running, but a string cannot.
@@ -99,10 +109,11 @@ Node* KnownObjects::element(const Node& array, const Node& index, BasicType type
   return valueAt(array, arrayDataOffset(sizeOf(type)) + (index.immediate * sizeOf(type)), type, false);
 }
 
-Method* KnownObjects::linkedTarget(HandleLinker linker, const Node& receiver, const Node& member) {
+Method* KnownObjects::linkedTarget(const Method& linker, const Node& receiver, const Node& member) {
   const auto lock = holdObjectsStill();
-  if (linker == HandleLinker::InvokeBasic) {
-    return isKnown(receiver) ? findLinkedTarget(linker, receiver.target<Ref>(), Ref::Null) : nullptr;
+  if (linker.handleLinker == HandleLinker::InvokeBasic) {
+    const bool isHandle = isKnownInstance(receiver, *linker.holder);
+    return isHandle ? findLinkedTarget(linker.handleLinker, receiver.target<Ref>(), Ref::Null) : nullptr;
   }
   return isKnown(member) ? methodOfMemberName(objectOf(member)) : nullptr;
 }

@@ -19,7 +19,7 @@ class KnownObjects {
   Node* field(const Node& object, const Field& field);
   Node* element(const Node& array, const Node& index, BasicType type);
   // What a FindLinkedTarget would give for a receiver that is not null, before any selection by its class.
-  static Method* linkedTarget(HandleLinker linker, const Node& receiver, const Node& member);
+  static Method* linkedTarget(const Method& linker, const Node& receiver, const Node& member);
   static Class* mirroredClass(const Node& mirror);
   static std::optional<int32_t> lengthOf(const Node& array);
   static std::optional<bool> areSame(const Node& a, const Node& b);

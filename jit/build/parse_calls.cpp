@@ -14,11 +14,6 @@ namespace {
 
 using sitelog::Route;
 
-// At a site that has overflowed, a class gets a guard if it takes one in this many calls.
-constexpr uint64_t kMegamorphicShare = 8;
-// Beyond this many targets, the inline cache's stub is as good as guards in front of calls.
-constexpr size_t kMaxGuardedCalls = 2;
-
 // A handle linker's descriptor need not be its target's: it may drop a result, for one.
 bool fits(const Method& method, Values arguments, Kind result) {
   return kindOf(method.resultType) == result &&
@@ -31,7 +26,7 @@ void Parser::parseLinkedTarget() {
   const HandleLinker linker = code_.method->handleLinker;
   Node* receiver = operand(0);
   Node* member = operand(1);
-  Method* known = KnownObjects::linkedTarget(linker, *receiver, *member);
+  Method* known = KnownObjects::linkedTarget(*code_.method, *receiver, *member);
   if (known != nullptr && linker != HandleLinker::LinkToStatic) {
     checkNotNull(receiver);
   }
@@ -114,59 +109,6 @@ Node* Parser::callSelected(CallSite& site, Values arguments) {
     return callExactly(*target, arguments);
   }
   return isOptimizing() ? callOptimized(site, arguments) : callGuarded(site, arguments);
-}
-
-// The targets in the site's cache that deserve a class test in front of the general call, the hottest first.
-std::vector<Profile::Target> Parser::chooseTargets(const Profile& profile) const {
-  std::vector<Profile::Target> targets = profile.targets;
-  if (profile.hasOverflowed) {
-    std::erase_if(targets, [&](const auto& target) { return target.count * kMegamorphicShare <= profile.calls; });
-  }
-  if (targets.size() > kMaxGuardedCalls) {
-    std::erase_if(targets, [&](const auto& target) { return !shouldInline(*target.method); });
-  }
-  return targets;
-}
-
-Node* Parser::callGuarded(CallSite& site, Values arguments) {
-  recordClassOf(arguments[0]);
-  const Profile profile(site);
-  const bool hasRoom = hasRoomForGuards();
-  const std::vector<Profile::Target> targets = hasRoom ? chooseTargets(profile) : std::vector<Profile::Target>();
-  uint64_t unguardedCalls = profile.calls;
-  Node* classWord = emit_.classOf(arguments[0]);
-  std::vector<Node*> refined(arguments.begin(), arguments.end());
-  Join done;
-  for (const Profile::Target& target : targets) {
-    // The body follows its test directly if it is the likelier way on.
-    const bool isLikely = &target == &targets.back() || target.count * 2 > unguardedCalls;
-    Join body;
-    Block* miss = nullptr;
-    for (const Class* klass : target.classes) {
-      const bool fallsThrough = isLikely && klass == target.classes.back();
-      const Fork fork =
-          emit_.branch(fallsThrough ? Relation::NotEqual : Relation::Equal, classWord, emit_.address(klass));
-      miss = fallsThrough ? fork.yes : fork.no;
-      emit_.enter(fallsThrough ? fork.no : fork.yes);
-      emit_.jump(body);
-      emit_.enter(miss);
-    }
-    emit_.enter(body);
-    refined[0] = target.classes.size() == 1 ? emit_.refine(arguments[0], target.classes[0]) : arguments[0];
-    statistics.guardedInlines.add(shouldInline(*target.method) ? 1 : 0);
-    jumpWithResult(done, callExactly(*target.method, refined));
-    emit_.enter(miss);
-    unguardedCalls -= target.count;
-  }
-  if (hasRoom && targets.size() == profile.targets.size() && !profile.hasOverflowed && options.useInlineCaches) {
-    // Only a class that the cache has yet to learn gets here.
-    if (!targets.empty()) {
-      emit_.markCold();
-    }
-    countTowardsRecompilation();
-  }
-  jumpWithResult(done, callUnguarded(site, arguments));
-  return emit_.enter(done);
 }
 
 Node* Parser::callUnguarded(CallSite& site, Values arguments) {

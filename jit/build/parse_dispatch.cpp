@@ -5,10 +5,15 @@
 #include "jit/build/parser.h"
 #include "runtime/support/statistics.h"
 
-// Virtual and interface calls at the optimizing level.
+// Class tests in front of virtual and interface calls. The baseline takes them from the inline cache, and the
+// optimizing level plans them by a type profile.
 namespace shunt::jit {
 namespace {
 
+// At a site that has overflowed, a class gets a guard if it takes one in this many calls.
+constexpr uint64_t kMegamorphicShare = 8;
+// Beyond this many targets, the inline cache's stub is as good as guards in front of calls.
+constexpr size_t kMaxGuardedCalls = 2;
 // Fewer calls than this say too little about which classes will come.
 constexpr uint64_t kEnoughCalls = 8;
 // Below this many runs for each run of the root, a call with several targets is not worth their copies.
@@ -27,6 +32,75 @@ struct Parser::Dispatch {
   Join done;
 };
 
+Parser::Dispatch Parser::startDispatch(const Profile& profile, Values arguments, bool endsInGuard) {
+  return {.profile = profile,
+          .arguments = arguments,
+          .classWord = emit_.classOf(arguments[0]),
+          .frequency = frequency_,
+          .callsLeft = profile.calls,
+          .endsInGuard = endsInGuard,
+          .done = {}};
+}
+
+// The classes that no test has taken make the general call.
+Node* Parser::finishDispatch(Dispatch& dispatch, CallSite& site) {
+  frequency_ = dispatch.frequency;
+  jumpWithResult(dispatch.done, callUnguarded(site, dispatch.arguments));
+  return emit_.enter(dispatch.done);
+}
+
+// The targets in the site's cache that deserve a class test in front of the general call, the hottest first.
+std::vector<Profile::Target> Parser::chooseTargets(const Profile& profile) const {
+  std::vector<Profile::Target> targets = profile.targets;
+  if (profile.hasOverflowed) {
+    std::erase_if(targets, [&](const auto& target) { return target.count * kMegamorphicShare <= profile.calls; });
+  }
+  if (targets.size() > kMaxGuardedCalls) {
+    std::erase_if(targets, [&](const auto& target) { return !shouldInline(*target.method); });
+  }
+  return targets;
+}
+
+Node* Parser::callGuarded(CallSite& site, Values arguments) {
+  recordClassOf(arguments[0]);
+  const Profile profile(site);
+  const bool hasRoom = hasRoomForGuards();
+  const std::vector<Profile::Target> targets = hasRoom ? chooseTargets(profile) : std::vector<Profile::Target>();
+  Dispatch dispatch = startDispatch(profile, arguments, false);
+  for (const Profile::Target& target : targets) {
+    Block* others = testEachClass(dispatch, target, &target == &targets.back());
+    callTarget(dispatch, target);
+    emit_.enter(others);
+  }
+  if (hasRoom && targets.size() == profile.targets.size() && !profile.hasOverflowed && options.useInlineCaches) {
+    // Only a class that the cache has yet to learn gets here.
+    if (!targets.empty()) {
+      emit_.markCold();
+    }
+    countTowardsRecompilation();
+  }
+  return finishDispatch(dispatch, site);
+}
+
+// As testClasses, but by a branch for each class.
+Block* Parser::testEachClass(Dispatch& dispatch, const Profile::Target& target, bool isLast) {
+  // The body follows its test directly if it is the likelier way on.
+  const bool isLikely = isLast || target.count * 2 > dispatch.callsLeft;
+  Join body;
+  for (const Class* klass : target.classes) {
+    const bool fallsThrough = isLikely && klass == target.classes.back();
+    const Relation relation = fallsThrough ? Relation::NotEqual : Relation::Equal;
+    const Fork fork = emit_.branch(relation, dispatch.classWord, emit_.address(klass));
+    emit_.enter(fallsThrough ? fork.no : fork.yes);
+    emit_.jump(body);
+    emit_.enter(fallsThrough ? fork.yes : fork.no);
+  }
+  dispatch.callsLeft -= target.count;
+  Block* others = emit_.leave();
+  emit_.enter(body);
+  return others;
+}
+
 Node* Parser::callOptimized(CallSite& site, Values arguments) {
   if (isBoundByHierarchy(site)) {
     Node& unchanged = emit_.make(Opcode::GuardHierarchy, Kind::Void, {arguments[0]});
@@ -43,15 +117,9 @@ Node* Parser::callOptimized(CallSite& site, Values arguments) {
     return callUnguarded(site, arguments);
   }
   const DispatchPlan plan(profile);
-  Dispatch dispatch{
-      .profile = profile,
-      .arguments = arguments,
-      .classWord = emit_.classOf(arguments[0]),
-      .frequency = frequency_,
-      .callsLeft = profile.calls,
-      .endsInGuard = plan.isComplete && profile.calls >= kEnoughCalls && mayGuess(DeoptReason::UnseenClass),
-      .done = {}};
-  if (dispatch.endsInGuard && profile.targets.size() == 1) {
+  const bool endsInGuard = plan.isComplete && profile.calls >= kEnoughCalls && mayGuess(DeoptReason::UnseenClass);
+  Dispatch dispatch = startDispatch(profile, arguments, endsInGuard);
+  if (endsInGuard && profile.targets.size() == 1) {
     return callOnlyTarget(profile.targets.front(), arguments);
   }
   if (!plan.selected.empty()) {
@@ -66,8 +134,7 @@ Node* Parser::callOptimized(CallSite& site, Values arguments) {
       emit_.enter(others);
     }
   }
-  frequency_ = dispatch.frequency;
-  if (dispatch.endsInGuard) {
+  if (endsInGuard) {
     deoptimize(DeoptReason::UnseenClass);
   } else if (plan.isComplete) {
     emit_.markCold();
@@ -77,8 +144,7 @@ Node* Parser::callOptimized(CallSite& site, Values arguments) {
       countTowardsRecompilation();
     }
   }
-  jumpWithResult(dispatch.done, callUnguarded(site, arguments));
-  return emit_.enter(dispatch.done);
+  return finishDispatch(dispatch, site);
 }
 
 bool Parser::isBoundByHierarchy(const CallSite& site) const {

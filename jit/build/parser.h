@@ -78,37 +78,41 @@ class Parser {
   };
   static constexpr uint32_t kNoLoop = UINT32_MAX;
 
-  // Control flow and exceptions: parser.cpp.
+  const Instruction& instruction() const { return code_.instructions[index_]; }
+  BytecodePosition position() const { return {.scope = scope_, .bci = instruction().bci}; }
+
+  // Regions, and the values that flow between them: parser.cpp.
   void parseFromEntry();
   void parseRegion(uint32_t region);
-  void parseCatcher(const Region& catcher);
+  const std::vector<LiveSlot>& liveSlotsOf(uint32_t region);
+  std::vector<bool> findChangingValues(uint32_t region);
+  Join& prepareEntry(uint32_t region);
+  void jumpTo(uint32_t instruction);
+  void poll(RuntimeFunction function);
+  Node& makeCountdown(RuntimeFunction function, int32_t runs);
+  void countTowardsRecompilation();
+
+  // Operands, arithmetic and branches: parse_instructions.cpp.
+  Node* operand(size_t number) const;
+  void setResult(Node* value);
   void parseInstruction();
   void parseArithmetic(Opcode opcode);
   void parseCompare();
   void parseBranch();
   void parseSwitch();
   void parseReturn();
-  void parseThrow();
-  const std::vector<LiveSlot>& liveSlotsOf(uint32_t region);
-  std::vector<bool> findChangingValues(uint32_t region);
-  Join& prepareEntry(uint32_t region);
-  void jumpTo(uint32_t instruction);
-  bool hasHandler() const;
-  Join* prepareHandler();
-  void goToHandler();
-  void leaveWithException();
+
+  // Throwing and catching: parse_exceptions.cpp.
   Node* addThrowing(Node& node);
   void check(Relation relation, Node* a, Node* b, RuntimeFunction thrower);
   Node* callRuntime(RuntimeFunction function, Kind kind, Emitter::Inputs arguments);
   void throwFromRuntime(RuntimeFunction thrower, Emitter::Inputs arguments);
-  void poll(RuntimeFunction function);
-  Node& makeCountdown(RuntimeFunction function, int32_t runs);
-  void countTowardsRecompilation();
-
-  const Instruction& instruction() const { return code_.instructions[index_]; }
-  BytecodePosition position() const { return {.scope = scope_, .bci = instruction().bci}; }
-  Node* operand(size_t number) const;
-  void setResult(Node* value);
+  void parseThrow();
+  void parseCatcher(const Region& catcher);
+  bool hasHandler() const;
+  Join* prepareHandler();
+  void goToHandler();
+  void leaveWithException();
 
   // Fields, arrays, types and allocation: parse_objects.cpp.
   bool isUsable() const;
@@ -136,14 +140,17 @@ class Parser {
   void parseInvoke();
   Node* callComputed(Node* target, Values arguments);
   Node* callSelected(CallSite& site, Values arguments);
-  Node* callGuarded(CallSite& site, Values arguments);
-  std::vector<Profile::Target> chooseTargets(const Profile& profile) const;
   Node* callUnguarded(CallSite& site, Values arguments);
   Node* callExactly(Method& method, Values arguments);
   Node* addCall(Opcode opcode, const void* target, Values inputs);
   Node* inlineCall(Method& method, Values arguments);
 
-  // Optimized virtual and interface calls: parse_dispatch.cpp.
+  // Class tests in front of virtual and interface calls: parse_dispatch.cpp.
+  Node* callGuarded(CallSite& site, Values arguments);
+  std::vector<Profile::Target> chooseTargets(const Profile& profile) const;
+  Dispatch startDispatch(const Profile& profile, Values arguments, bool endsInGuard);
+  Node* finishDispatch(Dispatch& dispatch, CallSite& site);
+  Block* testEachClass(Dispatch& dispatch, const Profile::Target& target, bool isLast);
   Node* callOptimized(CallSite& site, Values arguments);
   bool isBoundByHierarchy(const CallSite& site) const;
   Node* callOnlyTarget(const Profile::Target& target, Values arguments);

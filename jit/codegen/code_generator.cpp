@@ -78,7 +78,7 @@ void CodeGenerator::planBlocks() {
 
 void CodeGenerator::generatePrologue() {
   const int32_t frameSize = description_.frameSize;
-  if (frameSize > kLargestUncheckedFrame) {
+  if (frameSize > kLargestUncheckedFrame && !description_.task.loop) {
     const Label overflow = outOfLine([this] { masm_.jump(stubs().of(RuntimeFunction::ThrowStackOverflow)); });
     masm_.loadAddress(kScratchA, {.base = kStackPointer, .offset = -frameSize});
     masm_.branch(BasicType::Long, Relation::Above, inThread(offsetof(Thread, stackLimit)), kScratchA, overflow);

@@ -52,7 +52,11 @@ class Fuser {
   bool canSink(const Node& node) const {
     const std::span recent = std::span(earlier_).last(std::min(earlier_.size(), kMaxDistance));
     const auto found = std::ranges::find(recent, &node);
-    const auto interferes = [&](const Node* other) { return (other->writes & node.reads) != 0 || other->has(kCall); };
+    // No collection updates the interpreter's slots, from which the code for a loop takes its references.
+    const uint8_t barriers = node.kind == Kind::Reference ? kCall | kSafepoint : kCall;
+    const auto interferes = [&](const Node* other) {
+      return (other->writes & node.reads) != 0 || other->has(barriers);
+    };
     return found != recent.end() && uses_[node.id] == 1 && node.isRemovable() &&
            std::none_of(found, recent.end(), interferes);
   }

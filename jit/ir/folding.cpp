@@ -149,7 +149,9 @@ std::optional<bool> decideStore(const Node& array, const Node& value) {
   if (value.opcode == Opcode::Load && value.inputs[0] == &array && value.reads == elementMemory(BasicType::Reference)) {
     return true;
   }
-  return array.exactClass == nullptr ? std::nullopt : decideType(value, *array.exactClass->component);
+  // Behind a cast that is going to fail, it may be no array.
+  const bool isKnownArray = array.exactClass != nullptr && array.exactClass->isArray();
+  return isKnownArray ? decideType(value, *array.exactClass->component) : std::nullopt;
 }
 
 // Null passes a cast to any class.

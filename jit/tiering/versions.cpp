@@ -50,13 +50,20 @@ struct Unit {
 
   Track& at(Level level) { return tracks[static_cast<size_t>(level)]; }
 
-  // In kCompiledCodeRange.
-  uint32_t entry() {
+  const CompiledCode* best() {
     const CompiledCode* optimized = at(Level::Optimizing).code;
-    const CompiledCode* best = optimized != nullptr ? optimized : at(Level::Baseline).code;
-    return best == nullptr ? 0 : best->begin - kCompiledCodeRange.begin;
+    return optimized != nullptr ? optimized : at(Level::Baseline).code;
   }
 };
+
+// In kCompiledCodeRange.
+uint32_t entryOf(const CompiledCode* code) {
+  return code == nullptr ? 0 : code->begin - kCompiledCodeRange.begin;
+}
+
+bool fitsOnStack(const CompiledCode& code) {
+  return addressOf(__builtin_frame_address(0)) - code.frameSize >= Thread::current()->stackLimit;
+}
 
 bool mayOptimize(const Method& method) {
   return options.tieredStopAtLevel == kOptimizingLevel && !method.keepsOwnFrame;
@@ -67,7 +74,11 @@ void perform(const Task& task);
 class Versions final : public Compiler {
  public:
   void compileMethod(Method& method) override { compileFirst(method, std::nullopt); }
-  uint32_t compileLoop(Method& method, uint32_t instruction) override { return compileFirst(method, instruction); }
+
+  uint32_t compileLoop(Method& method, uint32_t instruction) override {
+    const CompiledCode* code = compileFirst(method, instruction);
+    return code != nullptr && fitsOnStack(*code) ? entryOf(code) : 0;
+  }
 
   Readiness requestOptimized(const Task& task) {
     Lock lock(mutex_);
@@ -184,21 +195,21 @@ class Versions final : public Compiler {
     return true;
   }
 
-  uint32_t compileFirst(Method& method, std::optional<uint32_t> loop) {
+  const CompiledCode* compileFirst(Method& method, std::optional<uint32_t> loop) {
     const Task baseline{
         .method = &method, .loop = loop, .isProfiling = mayOptimize(method) && !options.compileEverything};
     Lock lock(mutex_);
     Unit& unit = unitOf(baseline);
-    if (loop && unit.entry() == 0 && !admitLoop(baseline)) {
-      return 0;
+    if (loop && unit.best() == nullptr && !admitLoop(baseline)) {
+      return nullptr;
     }
-    if (unit.entry() == 0 && options.compileEverything && mayOptimize(method)) {
+    if (unit.best() == nullptr && options.compileEverything && mayOptimize(method)) {
       request(lock, {.method = &method, .loop = loop, .level = Level::Optimizing});
     }
-    if (unit.entry() == 0) {
+    if (unit.best() == nullptr) {
       request(lock, baseline);
     }
-    return unit.entry();
+    return unit.best();
   }
 
   // May release the lock for a while.
@@ -228,7 +239,7 @@ class Versions final : public Compiler {
   void replaceCode(const Task& task, const CompiledCode* code) {
     const CompiledCode* old = std::exchange(trackOf(task).code, code);
     if (!task.loop) {
-      setEntry(*task.method, kCompiledCodeRange.begin + unitOf(task).entry());
+      setEntry(*task.method, kCompiledCodeRange.begin + entryOf(unitOf(task).best()));
     }
     if (old != nullptr) {
       discardCode(old->begin);

@@ -7,6 +7,7 @@
 #include "runtime/linker/access.h"
 #include "runtime/linker/dynamic_linking.h"
 #include "runtime/linker/errors.h"
+#include "runtime/linker/final_fields.h"
 #include "runtime/linker/handle_linkers.h"
 #include "runtime/linker/loader_constraints.h"
 #include "runtime/linker/loading.h"
@@ -19,9 +20,6 @@
 // once the class is resolved, each attempt has the same outcome.
 namespace shunt {
 namespace {
-
-// From this version on, only an initialiser may assign a final field.
-constexpr uint16_t kStrictFinalsVersion = 53;
 
 // Links one instruction. With a thread it may load and throw. Without one it gives up instead, and then each step
 // answers null or false.
@@ -147,7 +145,7 @@ class InstructionLinker {
     }
     const std::string_view initializer = isStatic ? "<clinit>" : "<init>";
     const std::string_view writer = code_.method->name->view();
-    if (writer != initializer && referrer_.declaration.majorVersion >= kStrictFinalsVersion) {
+    if (writer != initializer && onlyInitializersAssignFinals(referrer_)) {
       return refuse(kIllegalAccessError,
                     "Update to {} final field {}.{} attempted from a different method ({}) than the initializer "
                     "method {} ",

@@ -89,6 +89,36 @@ TEST(Deoptimization, ReachesAHandlerWhenTheHeapIsFull) {
   EXPECT_GE(outcome.statistic("objects restored"), 1);
 }
 
+// The methods that the experiment is about stay apart from the handlers of their callers.
+Outcome runLateFailure(const std::string& experiment) {
+  std::vector<std::string> arguments{"-Xmx16m", "-XX:CompileCommand=quiet"};
+  for (const char* method : {"catchBothWays", "add*", "lock", "pause"}) {
+    arguments.push_back(fmt::format("-XX:CompileCommand=dontinline,jit.LateFailures::{}", method));
+  }
+  arguments.insert(arguments.end(), {"jit.LateFailures", experiment});
+  return run(arguments);
+}
+
+TEST(DelayedAllocation, DoesNotDivertAnException) {
+  const Outcome outcome = runLateFailure("throwing");
+  EXPECT_EQ(countLines(outcome, "^compiled jit.LateFailures::catchBothWays .* optimized"), 1);
+  EXPECT_THAT(outcome.output, HasSubstr("missed handlers: 0\n"));
+}
+
+TEST(DelayedAllocation, LeavesNoLockHeldWhenItFails) {
+  for (const char* experiment : {"monitor", "lock"}) {
+    const Outcome outcome = runLateFailure(experiment);
+    EXPECT_GE(countLines(outcome, "^compiled jit.LateFailures::addUnder.* optimized"), 1);
+    EXPECT_THAT(outcome.output, HasSubstr("still locked: false"));
+  }
+}
+
+TEST(OnStackReplacement, SkipsNoHandlerOnAFullStack) {
+  const Outcome outcome = runLateFailure("loop");
+  EXPECT_GE(outcome.statistic("on-stack replacements"), 1);
+  EXPECT_THAT(outcome.output, HasSubstr("missed handlers: 0\n"));
+}
+
 TEST(StressDeopt, ComesBackToOptimizedCodeWithoutDeepeningTheStack) {
   const Outcome outcome =
       run({"-XX:-PrintCompilation", "-Xss256k", "-XX:+StressDeopt", "-XX:StressInterval=3", "jit.Tiers", "oneLoop"});
@@ -138,10 +168,10 @@ TEST(PrintAssembly, NamesWhatCallsLeadTo) {
 
 TEST(CodeCache, ReusesTheRoomOfDeadCode) {
   const Outcome outcome = run(
-      {"-XX:-PrintCompilation", "-XX:CodeCacheKiB=128", "-XX:+StressDeopt", "-XX:StressInterval=10", "Deoptimization"});
+      {"-XX:-PrintCompilation", "-XX:CodeCacheKiB=64", "-XX:+StressDeopt", "-XX:StressInterval=10", "Deoptimization"});
   EXPECT_EQ(outcome.output, harness::readFile(SHUNT_SOURCE_DIR "/tests/programs/Deoptimization.expected"));
   EXPECT_GT(outcome.statistic("machine code bytes reclaimed"), 0);
-  EXPECT_GT(outcome.statistic("machine code bytes"), 128 * 1024);
+  EXPECT_GT(outcome.statistic("machine code bytes"), 64 * 1024);
 }
 
 TEST(CodeSpace, TakesTheSmallestGapAndJoinsNeighbours) {
