@@ -11,33 +11,6 @@ namespace {
 
 using a64::Inst;
 
-uint32_t floatingInstructionFor(Opcode opcode) {
-  switch (opcode) {
-    case Opcode::Add:
-      return Inst::kIdFadd_v;
-    case Opcode::Subtract:
-      return Inst::kIdFsub_v;
-    case Opcode::Multiply:
-      return Inst::kIdFmul_v;
-    case Opcode::Divide:
-      return Inst::kIdFdiv_v;
-    case Opcode::Negate:
-      return Inst::kIdFneg_v;
-    case Opcode::Absolute:
-      return Inst::kIdFabs_v;
-    case Opcode::SquareRoot:
-      return Inst::kIdFsqrt_v;
-    case Opcode::Floor:
-      return Inst::kIdFrintm_v;
-    case Opcode::Ceiling:
-      return Inst::kIdFrintp_v;
-    case Opcode::RoundToEven:
-      return Inst::kIdFrintn_v;
-    default:
-      return Inst::kIdNone;
-  }
-}
-
 uint32_t integerInstructionFor(Opcode opcode) {
   switch (opcode) {
     case Opcode::Add:
@@ -92,6 +65,37 @@ std::optional<uint64_t> immediateFor(Opcode opcode, Kind kind, int64_t value) {
 }
 
 }  // namespace
+
+uint32_t floatingInstructionFor(Opcode opcode) {
+  switch (opcode) {
+    case Opcode::Add:
+      return Inst::kIdFadd_v;
+    case Opcode::Subtract:
+      return Inst::kIdFsub_v;
+    case Opcode::Multiply:
+      return Inst::kIdFmul_v;
+    case Opcode::Divide:
+      return Inst::kIdFdiv_v;
+    case Opcode::Minimum:
+      return Inst::kIdFmin_v;
+    case Opcode::Maximum:
+      return Inst::kIdFmax_v;
+    case Opcode::Negate:
+      return Inst::kIdFneg_v;
+    case Opcode::Absolute:
+      return Inst::kIdFabs_v;
+    case Opcode::SquareRoot:
+      return Inst::kIdFsqrt_v;
+    case Opcode::Floor:
+      return Inst::kIdFrintm_v;
+    case Opcode::Ceiling:
+      return Inst::kIdFrintp_v;
+    case Opcode::RoundToEven:
+      return Inst::kIdFrintn_v;
+    default:
+      return Inst::kIdNone;
+  }
+}
 
 bool Assembler::supports(Opcode /*opcode*/) {
   return true;

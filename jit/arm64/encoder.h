@@ -53,6 +53,9 @@ inline asmjit::Label labelOf(Label label) {
   return asmjit::Label(label.id);
 }
 
+// For scalars and vectors alike.
+uint32_t floatingInstructionFor(Opcode opcode);
+
 // What the files of the AArch64 Assembler share. asmjit refuses an operand that is out of range, so these functions
 // choose among the forms.
 struct Assembler::Encoder final : asmjit::ErrorHandler {

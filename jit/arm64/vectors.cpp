@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "jit/arm64/encoder.h"
 
 namespace shunt::jit {
@@ -6,23 +8,8 @@ namespace {
 using a64::Inst;
 
 constexpr uint32_t kNeonSize = 16;
-
-uint32_t floatingInstructionFor(Opcode opcode) {
-  switch (opcode) {
-    case Opcode::Add:
-      return Inst::kIdFadd_v;
-    case Opcode::Subtract:
-      return Inst::kIdFsub_v;
-    case Opcode::Multiply:
-      return Inst::kIdFmul_v;
-    case Opcode::Divide:
-      return Inst::kIdFdiv_v;
-    case Opcode::SquareRoot:
-      return Inst::kIdFsqrt_v;
-    default:
-      return Inst::kIdNone;
-  }
-}
+constexpr std::array kFloatingOperations{Opcode::Add, Opcode::Subtract, Opcode::Multiply, Opcode::Divide,
+                                         Opcode::SquareRoot};
 
 uint32_t integerInstructionFor(Opcode opcode, BasicType type) {
   switch (opcode) {
@@ -54,7 +41,10 @@ uint32_t integerInstructionFor(Opcode opcode, BasicType type) {
 }
 
 uint32_t instructionFor(Opcode opcode, BasicType type) {
-  return isFloating(kindOf(type)) ? floatingInstructionFor(opcode) : integerInstructionFor(opcode, type);
+  if (!isFloating(kindOf(type))) {
+    return integerInstructionFor(opcode, type);
+  }
+  return std::ranges::count(kFloatingOperations, opcode) != 0 ? floatingInstructionFor(opcode) : Inst::kIdNone;
 }
 
 a64::VecV whole(Register reg) {
