@@ -54,22 +54,35 @@ class AnnotationScanner {
   Bytes rest_;
 };
 
+template <typename Visit>
+void forEachAnnotationType(const ClassFile& file, Bytes annotations, Visit visit) {
+  AnnotationScanner scanner(annotations);
+  for (size_t count = scanner.u2(); count > 0 && !scanner.atEnd(); count--) {
+    const uint16_t typeIndex = scanner.u2();
+    visit(typeIndex < file.constants.size() ? file.text(typeIndex) : "");
+    scanner.skipElements(0);
+  }
+}
+
 }  // namespace
 
 VmAnnotations findVmAnnotations(const ClassFile& file, Bytes annotations) {
   VmAnnotations found;
-  AnnotationScanner scanner(annotations);
-  for (size_t count = scanner.u2(); count > 0 && !scanner.atEnd(); count--) {
-    const uint16_t typeIndex = scanner.u2();
-    const std::string_view type = typeIndex < file.constants.size() ? file.text(typeIndex) : "";
+  forEachAnnotationType(file, annotations, [&](std::string_view type) {
     found.callerSensitive |= type == "Ljdk/internal/reflect/CallerSensitive;";
     found.hidden |= type == "Ljdk/internal/vm/annotation/Hidden;";
     found.forceInline |= type == "Ljdk/internal/vm/annotation/ForceInline;";
     found.dontInline |= type == "Ljdk/internal/vm/annotation/DontInline;";
     found.stable |= type == "Ljdk/internal/vm/annotation/Stable;";
     found.lambdaFormCompiled |= type == "Ljava/lang/invoke/LambdaForm$Compiled;";
-    scanner.skipElements(0);
-  }
+  });
+  return found;
+}
+
+bool hasContendedAnnotation(const ClassFile& file, Bytes annotations) {
+  bool found = false;
+  forEachAnnotationType(file, annotations,
+                        [&](std::string_view type) { found |= type == "Ljdk/internal/vm/annotation/Contended;"; });
   return found;
 }
 

@@ -8,4 +8,7 @@ namespace shunt::classfile {
 // class from loading, so the search just ends at one.
 VmAnnotations findVmAnnotations(const ClassFile& file, Bytes annotations);
 
+// Whether the annotations of a class or a field ask for cache lines of its own.
+bool hasContendedAnnotation(const ClassFile& file, Bytes annotations);
+
 }  // namespace shunt::classfile

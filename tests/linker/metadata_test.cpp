@@ -95,6 +95,18 @@ TEST(Layout, SmallFieldsFillTheTailOfTheSuperclass) {
   EXPECT_EQ(klass.instanceSize, 32U);
 }
 
+TEST(Layout, ContendedFieldsHaveCacheLinesOfTheirOwn) {
+  constexpr uint32_t kPadding = 128;
+  const InVm vm;
+  const Class& cell = vm.klass("java/util/concurrent/atomic/Striped64$Cell");
+  EXPECT_EQ(offsetOf(cell, "value"), kObjectHeaderSize + kPadding);
+  EXPECT_EQ(cell.instanceSize, offsetOf(cell, "value") + sizeof(int64_t) + kPadding);
+  const Class& pool = vm.klass("java/util/concurrent/ForkJoinPool");
+  EXPECT_LT(offsetOf(pool, "queues"), kPadding);
+  EXPECT_GT(offsetOf(pool, "ctl"), pool.referenceOffsets.back() + kPadding);
+  EXPECT_EQ(pool.instanceSize, offsetOf(pool, "ctl") + sizeof(int64_t) + kPadding);
+}
+
 TEST(Layout, NoBootClassHasOverlappingOrMisalignedFields) {
   const InVm vm;
   Loader::boot().forEachDefinedClass([](Class& klass) {
