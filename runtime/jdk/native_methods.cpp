@@ -162,16 +162,17 @@ template <size_t Capacity>
     return object == nullptr ? 0 : addressOf(Handle(thread, object).cell());
   };
   ForeignCall<Capacity> call;
-  call.passInteger(addressOf(envOf(thread)));
+  typename ForeignCall<Capacity>::Writer writer(call);
+  writer.passInteger(addressOf(envOf(thread)));
   if (method.access.isStatic()) {
-    call.passInteger(referenceTo(self.get()));
+    writer.passInteger(referenceTo(self.get()));
   }
-  for (const BasicType type : method.argumentTypes) {
-    const Slot argument = *arguments++;
+  for (size_t i = 0; i < method.argumentTypes.size(); i++) {
+    const BasicType type = method.argumentTypes[i];
     if (isFloating(type)) {
-      call.passFloating(argument.bits);
+      writer.passFloating(arguments[i].bits);
     } else {
-      call.passInteger(type == BasicType::Reference ? referenceTo(argument.asObject()) : argument.bits);
+      writer.passInteger(type == BasicType::Reference ? referenceTo(arguments[i].asObject()) : arguments[i].bits);
     }
   }
   void* function = functionOf(thread, method, binding);
@@ -193,7 +194,7 @@ Slot callJni(Thread& thread, const Method& method, NativeBinding& binding, const
   constexpr size_t kMany = 16;
   constexpr size_t kMost = kJniParameters + UINT8_MAX;
   const size_t count = kJniParameters + method.argumentTypes.size();
-  if (count <= kFew) {
+  if (count <= kFew) [[likely]] {
     return callJniWithin<kFew>(thread, method, binding, arguments);
   }
   return (count <= kMany ? callJniWithin<kMany> : callJniWithin<kMost>)(thread, method, binding, arguments);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/threads/futex.h"
+#include "runtime/threads/optimistic_read.h"
 #include "runtime/threads/thread_list.h"
 
 // A thread that enters Java writes its state and then reads the request. The coordinator writes the request and then
@@ -117,7 +118,10 @@ void runAtSafepoint(Thread& thread, FunctionRef<void()> operation) {
   const Clock::time_point start = Clock::now();
   {
     const std::scoped_lock operating(operationMutex);
+    safepointPhase++;
+    std::atomic_thread_fence(std::memory_order_release);
     operation();
+    safepointPhase++;
   }
   resumeOthers(Clock::now() - start);
 }

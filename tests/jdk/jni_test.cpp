@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <atomic>
 #include <bit>
 #include <string>
 #include <thread>
@@ -105,6 +106,17 @@ TEST_F(Jni, PassesMoreArgumentsToCThanFitInRegisters) {
 TEST_F(Jni, AnyNonZeroBooleanResultIsTrue) {
   bind("isSet", "()Z", +[](JNIEnv*, jclass) { return jboolean{2}; });
   EXPECT_EQ(env->CallStaticBooleanMethod(peer, env->GetStaticMethodID(peer, "isSet", "()Z")), JNI_TRUE);
+}
+
+// C may leave anything in the rest of the result's register.
+TEST_F(Jni, ANarrowResultIsExtended) {
+  const auto resultOf = [&](const char* name, const char* descriptor) {
+    bind(name, descriptor, +[](JNIEnv*, jclass, jint bits) { return bits; });
+    return env->CallStaticIntMethod(peer, env->GetStaticMethodID(peer, name, descriptor), 0x1234'8586);
+  };
+  EXPECT_EQ(resultOf("asByte", "(I)B"), -0x7a);
+  EXPECT_EQ(resultOf("asChar", "(I)C"), 0x8586);
+  EXPECT_EQ(resultOf("asShort", "(I)S"), -0x7a7a);
 }
 
 TEST_F(Jni, SelectsByReceiverUnlessNonvirtual) {
@@ -239,6 +251,24 @@ TEST_F(Jni, CriticalRegionsNestAndHoldOffOnlyCollections) {
   jint value = 0;
   env->GetIntArrayRegion(array, 0, 1, &value);
   EXPECT_EQ(value, 1);
+}
+
+TEST_F(Jni, AFieldReadsTheSameWhileAnotherThreadMovesItsObject) {
+  jfieldID letter = env->GetFieldID(peer, "letter", "C");
+  for (int round = 0; round < 5; round++) {
+    jobject object = env->NewObject(peer, env->GetMethodID(peer, "<init>", "(CF)V"), 'x', 0.0F);
+    std::atomic<bool> hasMoved = false;
+    std::thread mover([&] {
+      traceAndCollect();
+      hasMoved = true;
+    });
+    int wrongReads = 0;
+    while (!hasMoved) {
+      wrongReads += env->GetCharField(object, letter) == 'x' ? 0 : 1;
+    }
+    mover.join();
+    EXPECT_EQ(wrongReads, 0);
+  }
 }
 
 TEST_F(Jni, ObjectArraysCheckStoresAndBounds) {

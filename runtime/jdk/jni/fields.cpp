@@ -1,5 +1,6 @@
 #include "runtime/jdk/jni/functions.h"
 #include "runtime/linker/objects.h"
+#include "runtime/threads/optimistic_read.h"
 
 namespace shunt {
 namespace {
@@ -27,6 +28,26 @@ T getField(JNIEnv* env, Target target, jfieldID id) {
   });
 }
 
+// Entering Java costs a fence, which a plain primitive field of an instance can do without.
+template <typename T>
+T getInstanceField(JNIEnv* env, jobject target, jfieldID id) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    const Field& field = fieldOf(id);
+    const std::optional<T> value = readOptimistically([&]() -> std::optional<T> {
+      Object* object = objectOf(target);
+      if (object == nullptr || field.access.isVolatile() || field.access.isStatic() ||
+          sizeOf(field.type) != sizeof(T)) {
+        return std::nullopt;
+      }
+      return std::atomic_ref(object->at<T>(field.offset)).load(std::memory_order_relaxed);
+    });
+    if (value) [[likely]] {
+      return *value;
+    }
+  }
+  return getField<T>(env, target, id);
+}
+
 template <typename T, typename Target>
 void setField(JNIEnv* env, Target target, jfieldID id, T value) {
   enterVm(env, [&](Thread& thread) {
@@ -41,7 +62,7 @@ void setField(JNIEnv* env, Target target, jfieldID id, T value) {
 
 void addFieldFunctions(JniTable& table) {
 #define SHUNT_ADD_FIELDS(Name, Type)                     \
-  table.Get##Name##Field = getField<Type, jobject>;      \
+  table.Get##Name##Field = getInstanceField<Type>;       \
   table.Set##Name##Field = setField<Type, jobject>;      \
   table.GetStatic##Name##Field = getField<Type, jclass>; \
   table.SetStatic##Name##Field = setField<Type, jclass>;

@@ -16,18 +16,34 @@ namespace shunt {
 template <size_t Capacity>
 class ForeignCall {
  public:
-  void passInteger(uint64_t bits) {
-    words_[integerCount_ < kIntegerRegisters ? integerCount_++ : nextOnStack_++] = bits;
-  }
+  // Fills in the arguments, in order. Apart from the call, its counts can stay in registers.
+  class Writer {
+   public:
+    explicit Writer(ForeignCall& call) : call_(call) {}
 
-  // A float is in the low half.
-  void passFloating(uint64_t bits) {
-    if (floatingCount_ < kFloatingRegisters) {
-      floating_[floatingCount_++] = std::bit_cast<double>(bits);
-    } else {
-      words_[nextOnStack_++] = bits;
+    void passInteger(uint64_t bits) {
+      if (integerCount_ < kIntegerRegisters) [[likely]] {
+        call_.words_[integerCount_++] = bits;
+      } else {
+        call_.words_[nextOnStack_++] = bits;
+      }
     }
-  }
+
+    // A float is in the low half.
+    void passFloating(uint64_t bits) {
+      if (floatingCount_ < kFloatingRegisters) [[likely]] {
+        call_.floating_[floatingCount_++] = std::bit_cast<double>(bits);
+      } else {
+        call_.words_[nextOnStack_++] = bits;
+      }
+    }
+
+   private:
+    ForeignCall& call_;
+    size_t integerCount_ = 0;
+    size_t floatingCount_ = 0;
+    size_t nextOnStack_ = kIntegerRegisters;
+  };
 
   // The bits of the result's register, of which those beyond the result's size mean nothing.
   uint64_t call(void* function, bool givesFloating) const {
@@ -58,9 +74,6 @@ class ForeignCall {
 
   std::array<uint64_t, Capacity> words_{};  // the integer registers, then the stack
   std::array<double, kFloatingRegisters> floating_{};
-  size_t integerCount_ = 0;
-  size_t floatingCount_ = 0;
-  size_t nextOnStack_ = kIntegerRegisters;
 };
 
 }  // namespace shunt

@@ -43,6 +43,12 @@ public class Peer {
 
     static native boolean isSet();
 
+    static native byte asByte(int bits);
+
+    static native char asChar(int bits);
+
+    static native short asShort(int bits);
+
     static native int descend(int depth);
 
     static native void unbound(int[] numbers, String text);
