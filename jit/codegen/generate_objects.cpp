@@ -19,7 +19,12 @@ Address lockEntry(int32_t distance) {
 void changeLockState(Assembler& masm, Register object, uint32_t from, uint32_t to, Label onFailure) {
   const Address markWord = inObject(object, offsetof(Object, markWord));
   masm.load(BasicType::Int, kScratchA, markWord);
-  masm.binary(Opcode::And, Kind::Int, kScratchA, kScratchA, ~int64_t{mark::kLockMask});
+  if (from == mark::kUnlocked) {
+    // An inflated lock gets here every time, and a swap that fails costs as much as one that succeeds.
+    masm.branch(Kind::Int, Relation::CommonBit, kScratchA, int64_t{mark::kLockMask}, onFailure);
+  } else {
+    masm.binary(Opcode::And, Kind::Int, kScratchA, kScratchA, ~int64_t{mark::kLockMask});
+  }
   masm.move(Kind::Int, kScratchB, kScratchA);
   static_assert(mark::kUnlocked == 0);
   const Register locked = from == mark::kUnlocked ? kScratchB : kScratchA;

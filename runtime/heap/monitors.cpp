@@ -14,8 +14,9 @@
 namespace shunt {
 namespace {
 
-// About as long as it takes to put a thread to sleep and wake it.
-constexpr uint32_t kSpins = 100;
+// Together about as long as it takes to put a thread to sleep and wake it.
+constexpr uint32_t kAttempts = 4;
+constexpr uint32_t kPausesPerAttempt = 64;
 
 // Spares a thread that ends a search of all monitors.
 thread_local size_t ownedMonitorCount = 0;
@@ -62,24 +63,31 @@ Monitor* ownedMonitor(Thread& thread, Object* object) {
   return isOwner(thread, monitor) ? &monitor : nullptr;
 }
 
+// Each look at a lock takes its cache line from the owner, which meanwhile could have used the lock many times.
+void backOff() {
+  for (uint32_t pause = 0; pause < kPausesPerAttempt; pause++) {
+    relaxCpu();
+  }
+}
+
 bool spinForFastLock(Thread& thread, Object* object) {
-  for (uint32_t spin = 0; spin < kSpins && !isInflated(object); spin++) {
+  for (uint32_t attempt = 0; attempt < kAttempts && !isInflated(object); attempt++) {
     if (tryFastLock(thread, object)) {
       return true;
     }
-    relaxCpu();
+    backOff();
   }
   return false;
 }
 
 bool spinForMonitor(Monitor& monitor) {
-  for (uint32_t spin = 0; spin < kSpins; spin++) {
+  for (uint32_t attempt = 0; attempt < kAttempts; attempt++) {
     uint32_t seen = monitor.lockWord.load(std::memory_order_relaxed);
     if (seen == Monitor::Free &&
         monitor.lockWord.compare_exchange_strong(seen, Monitor::Held, std::memory_order_acquire)) {
       return true;
     }
-    relaxCpu();
+    backOff();
   }
   return false;
 }
