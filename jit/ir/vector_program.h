@@ -8,7 +8,7 @@ namespace shunt::jit {
 
 // What a VectorLoop does for each vector's worth of elements, which all have one size.
 struct VectorProgram {
-  // Each step has a register of its own, and so have each floating-point input and the reduction.
+  // Each step has a register of its own, and so has each floating-point input. A reduction counts as a step.
   static constexpr size_t kMaxSteps = 11;
   static constexpr size_t kMaxScalars = 3;
   static constexpr size_t kMaxAddresses = 5;
@@ -34,6 +34,7 @@ struct VectorProgram {
 
   std::span<const Step> steps;
   std::optional<Reduction> reduction;
+  uint32_t vectorsPerTurn;  // 1 or 2
 };
 
 }  // namespace shunt::jit

@@ -6,6 +6,7 @@
 #include <map>
 #include <sstream>
 
+#include "jit/codegen/assembler.h"
 #include "tests/harness/child_process.h"
 
 namespace shunt {
@@ -161,6 +162,18 @@ TEST(VectorizeLoops, TakesEveryElementType) {
   // The shift brings down a bit that a lane would have lost, and the other loop reads what it has just written.
   EXPECT_THAT(with["halved"], Not(HasSubstr(" VectorLoop ")));
   EXPECT_THAT(shapes()["neighbours"], Not(HasSubstr(" VectorLoop ")));
+}
+
+TEST(VectorizeLoops, TakesReductionsAndChangesOfSign) {
+  if (jit::Assembler::vectorSize() == 0) {
+    GTEST_SKIP() << "this CPU has no vectors";
+  }
+  const Compiled compiled("Reductions");
+  for (const char* method : {"dot", "longSum", "storingToo"}) {
+    EXPECT_EQ(countLines(compiled[method], " VectorLoop "), 1) << method;
+  }
+  EXPECT_EQ(countLines(compiled["eachKind"], " VectorLoop "), 5);
+  EXPECT_EQ(countLines(compiled["signs"], " VectorLoop "), 2);
 }
 
 size_t countFailedHoists(const std::string& flag) {

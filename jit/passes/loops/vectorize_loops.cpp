@@ -11,6 +11,9 @@
 namespace shunt::jit {
 namespace {
 
+// Such a loop does two vectors in a turn, though that leaves more elements over.
+constexpr int64_t kVectorsOfLongLoop = 8;
+
 bool isAccess(const Node& node) {
   return node.opcode == Opcode::Load || node.opcode == Opcode::Store;
 }
@@ -64,12 +67,14 @@ class Vectorizer {
       }
     }
     const bool hasResult = reduction_ || std::ranges::count(steps_, Opcode::Store, &Step::opcode) != 0;
-    return hasResult && steps_.size() <= VectorProgram::kMaxSteps && scalarCount_ <= VectorProgram::kMaxScalars &&
+    return hasResult && steps_.size() + (reduction_ ? 1 : 0) <= VectorProgram::kMaxSteps &&
+           scalarCount_ <= VectorProgram::kMaxScalars &&
            inputs_.size() - scalarCount_ <= VectorProgram::kMaxAddresses &&
            exit_.usuallyRuns(static_cast<float>(laneCount()));
   }
 
   void build() {
+    vectorsPerTurn_ = exit_.usuallyRuns(static_cast<float>(kVectorsOfLongLoop * laneCount())) ? 2 : 1;
     Iteration first(graph_, loop_);
     Inserter& at = first.at();
     Node* count = countElements(first);
@@ -85,7 +90,8 @@ class Vectorizer {
       vector.isRaw = true;
       vector.state = (*raw)->state;
     }
-    vector.immediate = reinterpret_cast<int64_t>(graph_.make<VectorProgram>(graph_.copy(steps_), reduction_));
+    vector.immediate =
+        reinterpret_cast<int64_t>(graph_.make<VectorProgram>(graph_.copy(steps_), reduction_, vectorsPerTurn_));
     at.place(vector);
     for (Node* phi : loop_.header->phis) {
       Node*& start = phi->inputs[loop_.entryEdge()];
@@ -103,7 +109,7 @@ class Vectorizer {
     if (mustDiffer_.empty() && exit_.alwaysEnds()) {
       loop_.removePoll();
     }
-    exit_.expectIterations(static_cast<float>(laneCount()) / 2);
+    exit_.expectIterations(static_cast<float>(laneCount() * vectorsPerTurn_) / 2);
   }
 
  private:
@@ -265,7 +271,8 @@ class Vectorizer {
     Inserter& at = first.at();
     Node* zero = at.constant(Kind::Int, 0);
     Node* start = first.valueOf(exit_.counter);
-    Node* count = at.binary(Opcode::And, at.binary(Opcode::Subtract, exit_.limit, start), -laneCount());
+    Node* count =
+        at.binary(Opcode::And, at.binary(Opcode::Subtract, exit_.limit, start), -laneCount() * vectorsPerTurn_);
     count = at.select(Relation::Less, start, exit_.limit, count, zero);
     for (const auto& [a, b] : mustDiffer_) {
       count = at.select(Relation::NotEqual, a, b, count, zero);
@@ -298,6 +305,7 @@ class Vectorizer {
   std::vector<std::pair<Node*, Node*>> mustDiffer_;
   std::optional<VectorProgram::Reduction> reduction_;
   Node* total_ = nullptr;  // the reduction's phi
+  uint32_t vectorsPerTurn_ = 1;
   bool isBiased_ = false;
 };
 

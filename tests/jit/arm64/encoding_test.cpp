@@ -260,6 +260,8 @@ TEST(Encoding, Vectors) {
   expect({Minimum, "smin"}, BasicType::Int, "4s");
   expect({Maximum, "smax"}, BasicType::Int, "4s");
   form("fmov x17, d1; dup v30.2d, x17").broadcast(BasicType::Double, kV30, kV1);
+  form("ext v31.16b, v30.16b, v30.16b, #8; add v30.2d, v30.2d, v31.2d; fmov x1, d30")
+      .reduceVector(Add, BasicType::Long, kR1, kV30);
   form("ldr q30, [x1, #16]").loadVector(kV30, at(kR1, 16));
   form("ldur q30, [x1, #12]").loadVector(kV30, at(kR1, 12));
   form("str q30, [x1, x2]").storeVector({.base = kR1, .index = kR2}, kV30);

@@ -223,6 +223,10 @@ TEST(Encoding, Vectors) {
   form("vmovq xmm9,rsi; vpbroadcastq ymm9,xmm9").broadcast(BasicType::Long, kX9, kRsi);
   form("vmovups ymm9,YMMWORD PTR [r8+0x10]").loadVector(kX9, at(kR8, 16));
   form("vmovups YMMWORD PTR [r8+0x10],ymm9").storeVector(at(kR8, 16), kX9);
+  form(
+      "vextracti128 xmm15,ymm9,0x1; vpaddq xmm9,xmm9,xmm15; vpsrldq xmm15,xmm9,0x8; vpaddq xmm9,xmm9,xmm15; "
+      "vmovq rsi,xmm9")
+      .reduceVector(Add, BasicType::Long, kRsi, kX9);
   form("vzeroupper").endVectors();
 }
 
