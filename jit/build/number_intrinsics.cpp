@@ -20,11 +20,6 @@ IntrinsicResult operation(const IntrinsicCall& call) {
   return call.emit.add(*call.emit.graph().newNode(Operation, kind, call.arguments));
 }
 
-template <Opcode Operation>
-IntrinsicResult integerOperation(const IntrinsicCall& call) {
-  return isFloating(call.arguments[0]->kind) ? std::nullopt : operation<Operation>(call);
-}
-
 IntrinsicResult absolute(const IntrinsicCall& call) {
   Node* value = call.arguments[0];
   if (isFloating(value->kind)) {
@@ -106,8 +101,8 @@ constexpr auto kIntrinsics = std::to_array<Intrinsic>({
     {"java/lang/Math", "ceil", "", operation<Opcode::Ceiling>},
     {"java/lang/Math", "floor", "", operation<Opcode::Floor>},
     {"java/lang/Math", "fma", "", operation<Opcode::MultiplyAdd>},
-    {"java/lang/Math", "max", "", integerOperation<Opcode::Maximum>},
-    {"java/lang/Math", "min", "", integerOperation<Opcode::Minimum>},
+    {"java/lang/Math", "max", "", operation<Opcode::Maximum>},
+    {"java/lang/Math", "min", "", operation<Opcode::Minimum>},
     {"java/lang/Math", "multiplyHigh", "", operation<Opcode::MultiplyHigh>},
     {"java/lang/Math", "pow", "", power},
     {"java/lang/Math", "rint", "", operation<Opcode::RoundToEven>},

@@ -6,6 +6,7 @@
 #include "runtime/heap/object_layout.h"
 #include "runtime/heap/references.h"
 #include "runtime/jdk/callers.h"
+#include "runtime/jdk/class_queries.h"
 #include "runtime/jdk/clocks.h"
 
 namespace shunt::jit {
@@ -122,7 +123,19 @@ IntrinsicResult isAssignableFrom(const IntrinsicCall& call) {
   }
   Join slow;
   call.requireObject(call.arguments[1], slow);
-  return call.finish(call.callRoutine(mirrorsSupertype), slow);
+  Join result;
+  call.emit.leaveIf(Relation::Equal, call.arguments[0], call.arguments[1], result, {call.emit.int32(1)});
+  call.emit.jump(result, {call.callRoutine(mirrorsSupertype)});
+  return call.finish(call.emit.enter(result), slow);
+}
+
+int32_t modifiersOfMirror(Ref mirror) {
+  return modifiersOf(classOfMirror(decode(mirror)));
+}
+
+IntrinsicResult getModifiers(const IntrinsicCall& call) {
+  const Class* klass = KnownObjects::mirroredClass(*call.arguments[0]);
+  return klass != nullptr ? call.emit.int32(modifiersOf(*klass)) : call.callRoutine(modifiersOfMirror);
 }
 
 IntrinsicResult refersTo(const IntrinsicCall& call) {
@@ -181,6 +194,7 @@ IntrinsicResult clone(const IntrinsicCall& call) {
 
 constexpr auto kIntrinsics = std::to_array<Intrinsic>({
     {"java/lang/Class", "cast", "", cast},
+    {"java/lang/Class", "getModifiers", "", getModifiers},
     {"java/lang/Class", "isArray", "", hasShape<Shape::ReferenceArray, Shape::PrimitiveArray>},
     {"java/lang/Class", "isAssignableFrom", "", isAssignableFrom},
     {"java/lang/Class", "isInstance", "", isInstance},

@@ -9,18 +9,12 @@
 #include "runtime/model/object.h"
 
 // Loops for the routines that compiled code calls in place of library methods. They are written once, in the compiler's
-// vector types, and become SSE2, AVX or NEON. None reads beyond the range that it is given.
+// vector types, and become SSE2, AVX2 or NEON. None reads beyond the range that it is given.
 namespace shunt::jit {
 
 #ifdef __x86_64__
 template <auto Routine, typename... Arguments>
 [[gnu::target("avx2,bmi,bmi2"), gnu::flatten]] auto withAvx2(Arguments... arguments) {
-  return Routine(arguments...);
-}
-
-template <auto Routine, typename... Arguments>
-[[gnu::target("avx512bw,avx512vl,avx512vbmi"), clang::min_vector_width(512), gnu::flatten]] auto withAvx512(
-    Arguments... arguments) {
   return Routine(arguments...);
 }
 #endif
@@ -36,19 +30,6 @@ decltype(Routine) vectorized() {
   }
 #endif
   return Routine;
-}
-
-// The same for a routine that works on 64 bytes at a time, and moves them about.
-template <auto Routine>
-decltype(Routine) widelyVectorized() {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi")) {
-    return []<typename Result, typename... Arguments>(Result (*)(Arguments...)) {
-      return withAvx512<Routine, Arguments...>;
-    }(Routine);
-  }
-#endif
-  return vectorized<Routine>();
 }
 
 template <typename T>

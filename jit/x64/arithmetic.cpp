@@ -122,6 +122,29 @@ x86::RoundImm roundingOf(Opcode opcode) {
   return opcode == Opcode::Floor ? x86::RoundImm::kDown : x86::RoundImm::kUp;
 }
 
+// Into kFloatingScratch. The instructions alone would give b for two zeros, and where a is not a number.
+void chooseFloating(x86::Assembler& out, bool isMaximum, Kind kind, x86::Xmm a, x86::Xmm b) {
+  const x86::Xmm chosen = floating(kFloatingScratch);
+  const uint32_t compare = isWide(kind) ? Inst::kIdUcomisd : Inst::kIdUcomiss;
+  const uint32_t maximum = isWide(kind) ? Inst::kIdMaxsd : Inst::kIdMaxss;
+  const uint32_t minimum = isWide(kind) ? Inst::kIdMinsd : Inst::kIdMinss;
+  const asmjit::Label unordered = out.newLabel();
+  const asmjit::Label choose = out.newLabel();
+  const asmjit::Label done = out.newLabel();
+  out.movaps(chosen, a);
+  out.emit(compare, a, b);
+  out.short_().jne(choose);
+  out.short_().jp(unordered);
+  out.emit(isMaximum ? Inst::kIdAndps : Inst::kIdOrps, chosen, b);
+  out.short_().jmp(done);
+  out.bind(unordered);
+  out.emit(compare, a, a);
+  out.short_().jp(done);
+  out.bind(choose);
+  out.emit(isMaximum ? maximum : minimum, chosen, b);
+  out.bind(done);
+}
+
 }  // namespace
 
 bool Assembler::supports(Opcode opcode) {
@@ -183,6 +206,11 @@ void Assembler::addTo(Kind kind, Address a, Source b) {
 
 void Assembler::binary(Opcode opcode, Kind kind, Register result, Register a, Source b) {
   x86::Assembler& out = encoder_->out;
+  if (isFloating(kind) && (opcode == Opcode::Minimum || opcode == Opcode::Maximum)) {
+    chooseFloating(out, opcode == Opcode::Maximum, kind, floating(a), floating(b.reg));
+    move(kind, result, kFloatingScratch);
+    return;
+  }
   if (const uint32_t form = threeOperandFormOf(opcode, kind); form != Inst::kIdNone && b.reg.exists()) {
     out.emit(form, registerOf(kind, result), registerOf(kind, a), registerOf(kind, b.reg));
     return;

@@ -23,18 +23,6 @@ constexpr int32_t kClassFlags = 0x7FFF;
 constexpr int32_t kVisibility = AccessFlags::kPublic | AccessFlags::kPrivate | AccessFlags::kProtected;
 constexpr int32_t kNotExtensible = AccessFlags::kAbstract | AccessFlags::kFinal;
 
-// As the source declared them.
-int32_t modifiersOf(const Class& klass) {
-  if (klass.isPrimitive()) {
-    return AccessFlags::kPublic | kNotExtensible;
-  }
-  if (klass.isArray()) {
-    return (modifiersOf(*klass.component) & kVisibility) | kNotExtensible;
-  }
-  const InnerClass* row = findOwnInnerClassRow(klass);
-  return (row != nullptr ? row->access : klass.access.bits) & kClassFlags & ~AccessFlags::kSuper;
-}
-
 // As the VM enforces them.
 int32_t accessFlagsOf(const Class& klass) {
   return klass.isPrimitive() ? modifiersOf(klass) : klass.access.bits & kClassFlags;
@@ -96,6 +84,17 @@ Object* nameObjectOf(Thread& thread, Class& klass) {
     storeReference(klass.mirror(), className, name);
   }
   return name;
+}
+
+int32_t modifiersOf(const Class& klass) {
+  if (klass.isPrimitive()) {
+    return AccessFlags::kPublic | kNotExtensible;
+  }
+  if (klass.isArray()) {
+    return (modifiersOf(*klass.component) & kVisibility) | kNotExtensible;
+  }
+  const InnerClass* row = findOwnInnerClassRow(klass);
+  return (row != nullptr ? row->access : klass.access.bits) & kClassFlags & ~AccessFlags::kSuper;
 }
 
 const InnerClass* findOwnInnerClassRow(const Class& klass) {

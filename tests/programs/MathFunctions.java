@@ -7,9 +7,19 @@ public class MathFunctions {
             StrictMath.log1p(x), Math.pow(x, 2)};
     }
 
+    static String extremesOf(double x) {
+        StringBuilder line = new StringBuilder();
+        for (double y : new double[] {0.0, -0.0, 0.7, Double.NEGATIVE_INFINITY, Double.NaN}) {
+            line.append(Math.min(x, y)).append(' ').append(Math.max(x, y)).append(' ');
+            line.append(Math.min((float) y, (float) x)).append(' ').append(Math.max((float) y, (float) x)).append(' ');
+        }
+        return line.append(Math.max(x, 0)).append(' ').append(Math.min(1, x)).toString();
+    }
+
     public static void main(String[] args) {
         for (double x : new double[] {0.7, 1e22, -0.0, -2, Double.POSITIVE_INFINITY, Double.NaN}) {
             Report.repeat("of " + x, () -> everyFunctionOf(x));
+            Report.repeat("extremes", () -> extremesOf(x));
         }
     }
 }
