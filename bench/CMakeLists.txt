@@ -15,7 +15,10 @@ add_custom_command(
   VERBATIM)
 add_custom_target(bench_classes DEPENDS classes.stamp)
 
-add_executable(shunt_bench main.cpp race.cpp)
-target_compile_definitions(shunt_bench PRIVATE SHUNT_BENCH_CLASSES="${classes}")
+add_library(jni_kernels MODULE jni_kernels.cpp)
+
+add_executable(shunt_bench main.cpp race.cpp width.cpp)
+target_compile_definitions(shunt_bench PRIVATE SHUNT_BENCH_CLASSES="${classes}"
+  SHUNT_BENCH_LIBRARIES="$<TARGET_FILE_DIR:jni_kernels>")
 target_link_libraries(shunt_bench PRIVATE lab project_paths benchmark::benchmark fmt::fmt)
-add_dependencies(shunt_bench bench_classes shunt)
+add_dependencies(shunt_bench bench_classes jni_kernels shunt)

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "bench/race.h"
+#include "bench/width.h"
 #include "tools/lab/measure/kernel.h"
 #include "tools/lab/measure/vms.h"
 
@@ -94,6 +95,7 @@ std::vector<Race> allRaces() {
                      .shuntOptions = settledHeap,
                      .hotSpotOptions = settledHeap});
   }
+  addWidthRaces(races);
   return races;
 }
 
