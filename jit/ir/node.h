@@ -48,7 +48,7 @@ enum Trait : uint8_t {
   X(ShiftRight, kPure) \
   X(ShiftRightUnsigned, kPure) \
   X(RotateRight, kPure) \
-  X(Minimum, kPure | kCommutative)        /* integers only */ \
+  X(Minimum, kPure | kCommutative)        /* as Math.min */ \
   X(Maximum, kPure | kCommutative) \
   X(Compare, kPure)                       /* a, b: -1, 0 or 1 */ \
   X(MultiplyAdd, kPure)                   /* a, b, c: a * b + c, rounded once */ \
