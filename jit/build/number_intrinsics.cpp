@@ -5,6 +5,7 @@
 #include "jit/build/intrinsics.h"
 #include "jit/codegen/assembler.h"
 #include "jit/ir/box_cache.h"
+#include "runtime/jdk/fast_math.h"
 #include "runtime/jdk/native_methods.h"
 
 namespace shunt::jit {
@@ -45,10 +46,23 @@ IntrinsicResult mathematics(const IntrinsicCall& call) {
                                     : call.emit.callLeaf(&applyToSlots<Slot, Slot>, Kind::Double, arguments);
 }
 
+Slot applyFastMath(MathFunction function, Slot first, Slot second) {
+  return Slot::of(function(first.asDouble(), second.asDouble()));
+}
+
+IntrinsicResult fastMath(const IntrinsicCall& call) {
+  const MathFunction function = findFastMath(call.method.name->view());
+  if (function == nullptr) {
+    return std::nullopt;
+  }
+  Node* address = call.emit.int64(std::bit_cast<int64_t>(function));
+  return call.emit.callLeaf(&applyFastMath, Kind::Double, {address, call.arguments.front(), call.arguments.back()});
+}
+
 // The library defines a square as the product.
 IntrinsicResult power(const IntrinsicCall& call) {
   if (!call.arguments[1]->isConstant(std::bit_cast<int64_t>(2.0))) {
-    return std::nullopt;
+    return fastMath(call);
   }
   return call.emit.binary(Opcode::Multiply, call.arguments[0], call.arguments[0]);
 }
@@ -99,14 +113,19 @@ constexpr auto kIntrinsics = std::to_array<Intrinsic>({
     {"java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", valueOf<INT8_MIN>},
     {"java/lang/Math", "abs", "", absolute},
     {"java/lang/Math", "ceil", "", operation<Opcode::Ceiling>},
+    {"java/lang/Math", "cos", "", fastMath},
+    {"java/lang/Math", "exp", "", fastMath},
     {"java/lang/Math", "floor", "", operation<Opcode::Floor>},
     {"java/lang/Math", "fma", "", operation<Opcode::MultiplyAdd>},
+    {"java/lang/Math", "log", "", fastMath},
     {"java/lang/Math", "max", "", operation<Opcode::Maximum>},
     {"java/lang/Math", "min", "", operation<Opcode::Minimum>},
     {"java/lang/Math", "multiplyHigh", "", operation<Opcode::MultiplyHigh>},
     {"java/lang/Math", "pow", "", power},
     {"java/lang/Math", "rint", "", operation<Opcode::RoundToEven>},
+    {"java/lang/Math", "sin", "", fastMath},
     {"java/lang/Math", "sqrt", "", operation<Opcode::SquareRoot>},
+    {"java/lang/Math", "tan", "", fastMath},
     {"java/lang/Short", "valueOf", "(S)Ljava/lang/Short;", valueOf<INT8_MIN>},
     {"java/lang/StrictMath", "acos", "", mathematics},
     {"java/lang/StrictMath", "asin", "", mathematics},

@@ -8,6 +8,7 @@
 
 #include "runtime/jdk/callers.h"
 #include "runtime/jdk/entry.h"
+#include "runtime/jdk/fast_math.h"
 #include "runtime/jdk/faults.h"
 #include "runtime/jdk/jni/invocation.h"
 #include "runtime/jdk/signals.h"
@@ -82,7 +83,13 @@ void bootClassLibrary(Thread& thread, bool isRestored) {
   if (!isRestored) {
     createFirstClasses(thread);
   }
-  if (!catchJava(thread, [&] { return isRestored ? snapshot::meetProcess(thread) : runBootSequence(thread); })) {
+  const auto start = [&] {
+    if (options.sharing != Sharing::Dump) {
+      installFastMath(thread);
+    }
+    return isRestored ? snapshot::meetProcess(thread) : runBootSequence(thread);
+  };
+  if (!catchJava(thread, start)) {
     throw std::runtime_error(thread.hasPendingException()
                                  ? "The class library could not start: " + describeThrowable(takeException(thread))
                                  : "The module system could not start.");

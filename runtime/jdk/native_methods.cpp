@@ -12,6 +12,7 @@
 #include "runtime/heap/monitors.h"
 #include "runtime/jdk/builtins.h"
 #include "runtime/jdk/entry.h"
+#include "runtime/jdk/fast_math.h"
 #include "runtime/jdk/jni/foreign_call.h"
 #include "runtime/jdk/jni/local_frame.h"
 #include "runtime/linker/async_requests.h"
@@ -46,8 +47,9 @@ Builtin findBuiltin(const Method& method) {
   if (!method.holder->loader->isBoot()) {
     return nullptr;
   }
-  for (const std::span table : {objectBuiltins(), systemBuiltins(), unsafeBuiltins(), classBuiltins(),
-                                stackTraceBuiltins(), methodHandleBuiltins(), instrumentationBuiltins()}) {
+  for (const std::span table :
+       {objectBuiltins(), systemBuiltins(), unsafeBuiltins(), classBuiltins(), stackTraceBuiltins(),
+        methodHandleBuiltins(), instrumentationBuiltins(), mathBuiltins()}) {
     for (const BuiltinEntry& entry : table) {
       if (method.name->view() == entry.name && method.holder->name->view() == entry.className &&
           (entry.descriptor == nullptr || method.descriptor->view() == entry.descriptor)) {
