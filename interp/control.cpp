@@ -77,9 +77,7 @@ StepHandler branchOn(BranchTest test, const Sources& sources) {
   return branchOn<T, true, Direction>(test.condition, sources);
 }
 
-}  // namespace
-
-StepHandler pollAndRetry(State& state) {
+StepHandler pollOnTheWayTo(State& state, Step* next) {
   savePosition(state);
   state.thread->poll();
   if (hasAsyncRequests(*state.thread)) [[unlikely]] {
@@ -90,7 +88,17 @@ StepHandler pollAndRetry(State& state) {
     }
   }
   reloadLastResult(state);
-  return goTo(state, state.step);
+  return goTo(state, next);
+}
+
+}  // namespace
+
+StepHandler pollAndGoOn(State& state) {
+  return pollOnTheWayTo(state, state.step + 1);
+}
+
+StepHandler pollAndJump(State& state) {
+  return pollOnTheWayTo(state, pointerAt<Step>(state.step->data));
 }
 
 StepHandler branchHandler(BranchTest test, Edge direction, const Sources& sources) {

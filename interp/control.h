@@ -7,8 +7,10 @@
 // Branches, switches and returns. A step's `data` is the address of its target.
 namespace shunt::interp {
 
-// Stops for a safepoint, then runs the step again.
-StepHandler pollAndRetry(State& state);
+// Both stop for a safepoint, and do not run the step again: the tripwire stays crossed while a request to the thread is
+// open, and for a deoptimized frame that lies beyond the stack's limit.
+StepHandler pollAndGoOn(State& state);
+StepHandler pollAndJump(State& state);
 
 template <Condition Test, typename T>
 SHUNT_ACTION bool holds(T a, T b) {
@@ -32,13 +34,13 @@ SHUNT_ACTION bool holds(T a, T b) {
 enum class Edge : uint8_t { Forward, Backward };
 
 SHUNT_ACTION StepHandler poll(State& state) {
-  return trips(*state.thread, state.frame) ? slowPath<pollAndRetry> : kNextStep;
+  return trips(*state.thread, state.frame) ? slowPath<pollAndGoOn> : kNextStep;
 }
 
 template <Edge Direction>
 SHUNT_ACTION StepHandler jump(State& state) {
   if (Direction == Edge::Backward && trips(*state.thread, state.frame)) [[unlikely]] {
-    return slowPath<pollAndRetry>;
+    return slowPath<pollAndJump>;
   }
   return goTo(state, state.step->data);
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/linker/throwing.h"
+#include "runtime/model/method.h"
 #include "runtime/threads/safepoint.h"
 
 namespace shunt {
@@ -26,9 +27,11 @@ bool isSuspended(const Thread& thread) {
   return isRequested(thread, kSuspend);
 }
 
+// The handlers of register code would not tell: they need not cover an instruction that cannot throw.
 bool hasHandlerAt(const RegisterCode& code, uint32_t instruction) {
-  return std::ranges::any_of(
-      code.handlers, [&](const Handler& handler) { return instruction >= handler.start && instruction < handler.end; });
+  const uint16_t bci = code.instructions[instruction].bci;
+  const auto covers = [bci](const BytecodeHandler& handler) { return handler.startBci <= bci && bci < handler.endBci; };
+  return code.method->access.isSynchronized() || std::ranges::any_of(code.method->handlers, covers);
 }
 
 void waitWhileSuspended(Thread& thread) {

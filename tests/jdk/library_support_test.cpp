@@ -141,7 +141,7 @@ TEST(DeprecatedFeatures, ASecurityManagerGuardsPackages) {
 TEST(DeprecatedFeatures, ThreadsCanBeStoppedAndSuspended) {
   for (const char* mode : {"-Xint", "-Xmixed"}) {
     EXPECT_EQ(harness::runShunt({mode, "threads.Stopping"}).output,
-              "spinning\nsleeping\nparked\nwaiting\nsuspended\nitself\n")
+              "spinning\nsleeping\nparked\nwaiting\nblock\nmethod\ntry\nsuspended\nitself\n")
         << mode;
   }
 }

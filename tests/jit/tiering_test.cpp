@@ -119,6 +119,13 @@ TEST(OnStackReplacement, SkipsNoHandlerOnAFullStack) {
   EXPECT_THAT(outcome.output, HasSubstr("missed handlers: 0\n"));
 }
 
+TEST(Deoptimization, RunsALoopBeyondTheStacksLimit) {
+  const Outcome outcome = run({"-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,jit.FullStack::descend",
+                               "-XX:CompileCommand=exclude,jit.FullStack::main", "jit.FullStack"});
+  EXPECT_EQ(countLines(outcome, "^deoptimized jit.FullStack::outer "), 1);
+  EXPECT_THAT(outcome.output, HasSubstr("sum: 45\n"));
+}
+
 TEST(StressDeopt, ComesBackToOptimizedCodeWithoutDeepeningTheStack) {
   const Outcome outcome =
       run({"-XX:-PrintCompilation", "-Xss256k", "-XX:+StressDeopt", "-XX:StressInterval=3", "jit.Tiers", "oneLoop"});

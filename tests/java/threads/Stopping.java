@@ -9,6 +9,8 @@ import java.util.concurrent.locks.LockSupport;
 public class Stopping {
     private static final Object LOCK = new Object();
     private static volatile long turns;
+    private static volatile boolean mayEnd;
+    private static boolean isInTry;
 
     interface Work {
         void run() throws InterruptedException;
@@ -23,6 +25,9 @@ public class Stopping {
                 LOCK.wait();
             }
         });
+        stopInLoop("block", Stopping::spinInBlock);
+        stopInLoop("method", Stopping::spinInMethod);
+        stopInLoop("try", Stopping::spinInTry);
         stopBeforeStart();
         suspend();
         try {
@@ -55,6 +60,58 @@ public class Stopping {
         Thread.sleep(50);
         thread.stop();
         thread.join();
+    }
+
+    /** The loop must go on while the exception waits for its end, and no handler around it may be skipped. */
+    private static void stopInLoop(String state, Runnable loop) throws InterruptedException {
+        mayEnd = false;
+        Thread thread = new Thread(() -> {
+            try {
+                loop.run();
+                Thread.sleep(Long.MAX_VALUE);
+            } catch (ThreadDeath death) {
+                System.out.println(Thread.holdsLock(Stopping.class) || isInTry ? "skipped a handler" : state);
+            } catch (InterruptedException e) {
+                System.out.println("only interrupted");
+            }
+        });
+        thread.start();
+        awaitTurn();
+        Thread.sleep(20);
+        thread.stop();
+        Thread.sleep(20);
+        mayEnd = true;
+        thread.join();
+    }
+
+    private static void spinInBlock() {
+        synchronized (Stopping.class) {
+            while (!mayEnd) {
+                turns++;
+            }
+        }
+    }
+
+    /** A test of a local cannot throw, unlike one of a field. */
+    private static synchronized void spinInMethod() {
+        boolean isOver = false;
+        while (!isOver) {
+            turns++;
+            isOver = mayEnd;
+        }
+    }
+
+    private static void spinInTry() {
+        isInTry = true;
+        try {
+            boolean isOver = false;
+            while (!isOver) {
+                turns++;
+                isOver = mayEnd;
+            }
+        } finally {
+            isInTry = false;
+        }
     }
 
     private static void stopBeforeStart() throws InterruptedException {
