@@ -52,10 +52,12 @@ class Fuser {
   bool canSink(const Node& node) const {
     const std::span recent = std::span(earlier_).last(std::min(earlier_.size(), kMaxDistance));
     const auto found = std::ranges::find(recent, &node);
-    // No collection updates the interpreter's slots, from which the code for a loop takes its references.
-    const uint8_t barriers = node.kind == Kind::Reference ? kCall | kSafepoint : kCall;
+    // No collection updates the interpreter's slots, from which the code for a loop takes its references. And one may
+    // free the memory of a raw load, once its owner is no longer kept alive.
+    const uint8_t barriers = node.kind == Kind::Reference || node.isRaw ? kCall | kSafepoint : kCall;
     const auto interferes = [&](const Node* other) {
-      return (other->writes & node.reads) != 0 || other->has(barriers);
+      // A release fence writes nothing, but keeps earlier loads before later stores.
+      return (other->writes & node.reads) != 0 || other->has(barriers) || other->opcode == Opcode::Fence;
     };
     return found != recent.end() && uses_[node.id] == 1 && node.isRemovable() &&
            std::none_of(found, recent.end(), interferes);

@@ -86,5 +86,23 @@ TEST(Barriers, AreInTheCodeOfBothLevels) {
   }
 }
 
+#ifdef __x86_64__
+TEST(Barriers, KeepALoadFromSinkingIntoItsUse) {
+  const harness::InVm vm;
+  vm.call(vm.method("jit/Sinking", "runAll"));
+  const auto addsFromMemory = [&](const char* name) {
+    const CompileResult result =
+        compile({.method = &vm.method("jit/Sinking", name), .loop = {}, .level = Level::Optimizing});
+    const testing::Matcher<std::string> isFused = testing::ContainsRegex("^add [a-z0-9]+,DWORD PTR");
+    return std::ranges::any_of(listWithObjdump(bytesOf(*result.code)),
+                               [&](const auto& line) { return isFused.Matches(line.second); });
+  };
+  EXPECT_TRUE(addsFromMemory("pastStore"));
+  EXPECT_FALSE(addsFromMemory("pastReleaseFence"));
+  EXPECT_TRUE(addsFromMemory("pastReachabilityFence"));
+  EXPECT_FALSE(addsFromMemory("pastReachabilityFenceAndAllocation"));
+}
+#endif
+
 }  // namespace
 }  // namespace shunt::jit
