@@ -22,6 +22,8 @@ add_link_options(-fuse-ld=lld LINKER:--gc-sections)
 if(SHUNT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  # AddressSanitizer sees no bounds inside an arena, but a span knows its own.
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
 else()
   # Loading the shared libstdc++ would add 0.7 ms to every start.
   set(SELF_CONTAINED_LINK_OPTIONS -static-libstdc++ -static-libgcc LINKER:--as-needed LINKER:--no-undefined)

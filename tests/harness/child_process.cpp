@@ -16,7 +16,8 @@ using lab::operator+;
 
 // Empty unless this is a cross build.
 constexpr std::string_view kEmulator = SHUNT_EMULATOR;
-constexpr lab::Seconds kTimeAllowed(kEmulator.empty() ? 120 : 1200);
+constexpr bool kIsSlow = !kEmulator.empty() || __has_feature(address_sanitizer);
+constexpr lab::Seconds kTimeAllowed(kIsSlow ? 1200 : 120);
 
 }  // namespace
 

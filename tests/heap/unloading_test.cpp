@@ -40,7 +40,7 @@ TEST(BlockMap, RunsNeverOverlapAndFreedOnesJoin) {
 
 TEST(Unloading, MetadataAloneTriggersACollection) {
   const Outcome outcome =
-      runShunt({"-Xms1g", "-verbose:gc", "-XX:+PrintStatistics", "endurance.Limits", "drop", "4000"});
+      runShunt({"-Xms512m", "-verbose:gc", "-XX:+PrintStatistics", "endurance.Limits", "drop", "4000"});
   EXPECT_THAT(outcome.output, HasSubstr("Pause Full (Metadata GC Threshold)"));
   EXPECT_GT(outcome.statistic("classes unloaded"), 1000U);
 }

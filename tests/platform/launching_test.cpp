@@ -141,7 +141,10 @@ TEST_F(Installation, RunsFromAnyPrefixAndFollowsItsJdk) {
     return runCommand({"env", "LC_ALL=C", program, "-cp", SHUNT_TEST_CLASSES, kLaunched, property});
   };
   EXPECT_THAT(run(folder / "moved/bin/shunt", "java.home").output, EndsWith("/moved/lib/shunt/jdk\nhook\n"));
-  EXPECT_THAT(run(root / "jdk/bin/java", "java.vm.name").output, StartsWith("Shunt"));
+  // Only the build folder's copies of the JDK's launchers load the sanitizers' runtime.
+  if (!__has_feature(address_sanitizer)) {
+    EXPECT_THAT(run(root / "jdk/bin/java", "java.vm.name").output, StartsWith("Shunt"));
+  }
   EXPECT_EQ(runCommand({folder / "moved/bin/shunt-lab", "--version"}).status, 0);
 
   fs::remove(root / "jdk/lib/modules");
