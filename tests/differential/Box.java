@@ -15,7 +15,8 @@ class Box {
     volatile long longVolatile;
     volatile float floatVolatile;
     volatile double doubleVolatile;
-    Box next = this;
+    /** Not the box itself: escape analysis gives up on an object that leads to itself. */
+    Box next = Fixture.ANCHOR;
 
     Box(int value) {
         fixed = value;

@@ -37,6 +37,16 @@ abstract class Fixture {
     static final int[] TABLE = new int[SHORTEST_ARRAY + 1];
     static final Box ANCHOR = new Box(7);
 
+    /** Constants whose classes a compiler knows and javac does not, so that a cast of one may always fail. */
+    static final Object SOME_BOX = ANCHOR;
+    static final Object SOME_INTS = TABLE;
+    static final Object SOME_TEXTS = TEXTS;
+    static final Object SOME_TEXT = "fox";
+    static final Object SOME_NUMBER = 1000;
+    static final Object SOME_CLASS = int[].class;
+    static final Object SOME_ENTRY = new Entry(1, -2, 0.5, "one");
+    static final Object SOME_OBJECT = new Object();
+
     static int round;
     static int ticks;
     static boolean booleanStatic;
@@ -61,6 +71,8 @@ abstract class Fixture {
     static Box[] boxes;
     static Box shared;
     static Object escaped;
+    /** Never read: a message about the class of a lambda would have an address in it. */
+    static Object hidden;
 
     private static long checksum;
     private static long noise;
@@ -77,6 +89,8 @@ abstract class Fixture {
             this.code = code;
         }
     }
+
+    record Entry(int key, long wide, double real, Object value) {}
 
     abstract void run();
 
@@ -102,6 +116,9 @@ abstract class Fixture {
             mixReal(box.floatField + box.floatVolatile);
             mixReal(box.doubleField + box.doubleVolatile);
             mix(Thread.holdsLock(box) ? 1 : 0);
+        } else if (value instanceof Entry entry) {
+            mix(entry.key + entry.wide);
+            mixReal(entry.real);
         } else if (value instanceof String || value instanceof Number) {
             mix(value.hashCode());
         } else {

@@ -37,6 +37,9 @@ final class Grammar {
         ObjectRules.addTo(this);
         StatementRules.addTo(this);
         LoopRules.addTo(this);
+        VectorRules.addTo(this);
+        EscapeRules.addTo(this);
+        LinkedRules.addTo(this);
     }
 
     /** Adds templates that are separated by line ends or by " ¦ " to each of the named rules. */

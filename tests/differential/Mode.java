@@ -21,11 +21,13 @@ record Mode(String name, String options, List<String> evidence) {
     private static final String OPTIMIZING = "optimizing compilations";
     private static final String DEOPTIMIZATIONS = "deoptimizations";
     private static final String OSR = "on-stack replacements";
+    private static final String REMOVED = "allocations removed";
 
     static final List<Mode> SHUNT = List.of(
             new Mode("interpreter", "-Xint", List.of()),
             new Mode("baseline", EAGER + " -XX:TieredStopAtLevel=1", List.of(BASELINE, OSR)),
-            new Mode("tiered", EAGER + " -XX:+VerifyIR", List.of(BASELINE, OSR, OPTIMIZING, DEOPTIMIZATIONS)),
+            new Mode("tiered", EAGER + " -XX:+VerifyIR",
+                    List.of(BASELINE, OSR, OPTIMIZING, DEOPTIMIZATIONS, REMOVED)),
             new Mode("xcomp", "-Xcomp", List.of(OPTIMIZING)),
             new Mode("xcomp-baseline", "-Xcomp -XX:TieredStopAtLevel=1", List.of(BASELINE)),
             new Mode("stress-gc", EAGER + " -XX:+StressGC -XX:StressInterval=40",

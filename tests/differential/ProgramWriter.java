@@ -43,6 +43,7 @@ final class ProgramWriter {
                 package differential;
                 import java.nio.charset.StandardCharsets;
                 import java.util.Arrays;
+                import java.util.function.*;
                 public final class Program%d extends Fixture {
                 static final Node[] nodes = new Node[16];
                 static final Shape[] shapes = new Shape[16];

@@ -11,7 +11,6 @@ final class StatementRules {
         addSimpleStatements(grammar);
         addBranches(grammar);
         addHandlersAndLocks(grammar);
-        addShortLivedObjects(grammar);
     }
 
     private static void addSimpleStatements(Grammar grammar) {
@@ -146,39 +145,6 @@ final class StatementRules {
                 }
                 mix(Thread.holdsLock($B) ? 1 : 0);
                 }
-                """);
-    }
-
-    /** Objects that escape analysis can remove, and that a late branch makes the VM put back. */
-    private static void addShortLivedObjects(Grammar grammar) {
-        grammar.statements("compound", """
-                2x Box $B = new Box(#int);
-                $B.%PField = #%P;
-                #block
-                if (#rarely) escaped = $B;
-                mixReal($B.%PField);
-                mix($B.intField);
-
-                Box $Inner = new Box(#int);
-                Box $Outer = new Box(#int, #long, #double, $Inner);
-                $Inner.next = $Outer;
-                synchronized ($Outer) {
-                $Inner.%PField += #%P;
-                if (#rarely) mixObject($Outer.next.next);
-                #block
-                }
-                mixReal($Outer.next.%PField);
-
-                Box $b = #boolean ? new Box(#int) : new Box(#int, #long, #double, shared);
-                if (#boolean) $b.%PField = #%P;
-                if (#rarely) shared = $b;
-                mixReal($b.%PField + $b.addLocked(#int));
-
-                var $Pair = new %P[] {#%P, #%P, #%P};
-                $Pair[1] += #%P;
-                #block
-                if (#rarely) mix(Arrays.hashCode($Pair));
-                mixReal($Pair[#rarely ? #int & 3 : 1] - $Pair[2]);
                 """);
     }
 }

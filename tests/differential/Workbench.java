@@ -42,9 +42,8 @@ final class Workbench implements AutoCloseable {
     /** Returns whether the sources, by seed, are all valid. javac's complaints go to the stream. */
     boolean compile(Map<Long, String> sources, OutputStream complaints) throws IOException {
         clear();
-        // Concatenation through invokedynamic would spend the time on linking.
         List<String> arguments = new ArrayList<>(List.of(
-                "-nowarn", "-proc:none", "-XDstringConcat=inline", "-cp", OWN_CLASSES, "-d", folder.toString()));
+                "-nowarn", "-proc:none", "-cp", OWN_CLASSES, "-d", folder.toString()));
         for (var source : sources.entrySet()) {
             arguments.add(Files.writeString(folder.resolve(fileName(source.getKey())), source.getValue()).toString());
         }
