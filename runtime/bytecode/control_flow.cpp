@@ -13,9 +13,11 @@ constexpr uint64_t kMostEffort = uint64_t{1} << 22;
 
 }  // namespace
 
-ControlFlow::ControlFlow(const Method& method, Joining joining, CodeBuilder& builder, OperandStack& stack)
+ControlFlow::ControlFlow(const Method& method, Joining joining, const UsableStacks& usableStacks, CodeBuilder& builder,
+                         OperandStack& stack)
     : method_(method),
       joining_(joining),
+      usableStacks_(usableStacks),
       builder_(builder),
       stack_(stack),
       subroutines_(method),
@@ -99,7 +101,10 @@ BlockId ControlFlow::findBlock(Context context, uint32_t bci) {
   }
   if (id == kNoBlock && places_[bci].isHandler) {
     id = newBlock(context, bci, Role::Bytecode);
-    blocks_[id].entry = {{.value = caughtException(), .isWritable = true}};
+    const StackValue exception = caughtException();
+    if (!usableStacks_.contains(bci)) {
+      blocks_[id].entry = {{.value = exception, .isWritable = true}};
+    }
   }
   return id;
 }
@@ -181,6 +186,9 @@ void ControlFlow::jumpTo(uint32_t bci) {
 }
 
 void ControlFlow::jumpTo(Context context, uint32_t bci) {
+  if (const auto usable = usableStacks_.find(bci); usable != usableStacks_.end()) {
+    stack_.keepTop(usable->second);
+  }
   const std::span<const StackValue> values = stack_.values();
   context = contextAt(context, bci, values);
   BlockId block = findBlock(context, bci);
@@ -203,10 +211,12 @@ BlockId ControlFlow::branchTarget(uint32_t bci) {
   stack_.markDepth();
   const Context context = contextAt(context_, bci, stack_.values());
   BlockId block = findBlock(context, bci);
-  if (block != kNoBlock && matchesEntry(block)) {
+  const bool dropsValues = usableStacks_.contains(bci);
+  if (block != kNoBlock && !dropsValues && matchesEntry(block)) {
     return block;
   }
-  const bool takesStackAsItIs = block == kNoBlock && (joining_ == Joining::Optimistic || stack_.values().empty());
+  const bool takesStackAsItIs =
+      block == kNoBlock && !dropsValues && (joining_ == Joining::Optimistic || stack_.values().empty());
   block = newBlock(context, bci, takesStackAsItIs ? Role::Bytecode : Role::Edge);
   recordEntry(block);
   return block;

@@ -9,6 +9,7 @@
 
 #include "runtime/bytecode/operand_stack.h"
 #include "runtime/bytecode/subroutines.h"
+#include "runtime/bytecode/verifier/usable_stack.h"
 
 namespace shunt {
 
@@ -25,7 +26,8 @@ enum class Joining : uint8_t {
 class ControlFlow {
  public:
   // Starts the block that comes before the first bytecode.
-  ControlFlow(const Method& method, Joining joining, CodeBuilder& builder, OperandStack& stack);
+  ControlFlow(const Method& method, Joining joining, const UsableStacks& usableStacks, CodeBuilder& builder,
+              OperandStack& stack);
 
   struct Start {
     uint32_t bci;
@@ -95,6 +97,7 @@ class ControlFlow {
 
   const Method& method_;
   Joining joining_;
+  const UsableStacks& usableStacks_;  // an edge into one of these drops the rest of the stack
   CodeBuilder& builder_;
   OperandStack& stack_;
   Subroutines subroutines_;

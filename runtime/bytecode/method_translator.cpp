@@ -8,12 +8,13 @@
 
 namespace shunt {
 
-MethodTranslator::MethodTranslator(const Method& method, Joining joining, CodeBuilder& builder)
+MethodTranslator::MethodTranslator(const Method& method, Joining joining, const UsableStacks& usableStacks,
+                                   CodeBuilder& builder)
     : method_(method),
       constants_(method.holder->constants),
       builder_(builder),
       stack_(method, builder),
-      flow_(method, joining, builder, stack_) {
+      flow_(method, joining, usableStacks, builder, stack_) {
   if (bytecodeObserver != nullptr && bytecodeObserver->observes(method)) {
     observedLocals_.emplace(method);
   }

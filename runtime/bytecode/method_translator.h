@@ -11,7 +11,7 @@ namespace shunt {
 // Runs a method's bytecode on a stack of operands in place of values, and emits the instructions that compute.
 class MethodTranslator {
  public:
-  MethodTranslator(const Method& method, Joining joining, CodeBuilder& builder);
+  MethodTranslator(const Method& method, Joining joining, const UsableStacks& usableStacks, CodeBuilder& builder);
 
   // The result points into the builder. Nothing if optimistic joining fails. Throws MalformedBytecode.
   std::optional<RegisterCode> translate();

@@ -107,6 +107,15 @@ void OperandStack::discard(uint32_t words) {
   }
 }
 
+void OperandStack::keepTop(uint32_t words) {
+  const size_t first = positionBelow(values_.size(), words);
+  std::rotate(values_.begin(), values_.begin() + first, values_.end());
+  for (size_t dropped = 0; dropped < first; dropped++) {
+    pop();
+  }
+  firstNewPosition_ = 0;
+}
+
 void OperandStack::duplicate(uint32_t words, uint32_t under) {
   const size_t end = values_.size();
   const size_t first = positionBelow(end, words);

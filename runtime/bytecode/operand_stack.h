@@ -55,6 +55,7 @@ class OperandStack {
 
   // The sizes are in words of the bytecode's stack.
   void discard(uint32_t words);
+  void keepTop(uint32_t words);
   void duplicate(uint32_t words, uint32_t under);
   void swap();
 

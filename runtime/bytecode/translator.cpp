@@ -38,9 +38,9 @@ const RegisterCode& translateHandleLinker(Method& method, Arena& arena) {
 }
 
 // Null if the stack cannot be joined in this way.
-const RegisterCode* translateBytecode(Method& method, Joining joining, Arena& arena) {
+const RegisterCode* translateBytecode(Method& method, Joining joining, const UsableStacks& usableStacks, Arena& arena) {
   CodeBuilder builder(method);
-  const std::optional<RegisterCode> code = MethodTranslator(method, joining, builder).translate();
+  const std::optional<RegisterCode> code = MethodTranslator(method, joining, usableStacks, builder).translate();
   if (!code) {
     return nullptr;
   }
@@ -55,8 +55,17 @@ const RegisterCode& translate(Method& method) {
   if (method.handleLinker != HandleLinker::None) {
     return translateHandleLinker(method, arena);
   }
-  const RegisterCode* code = translateBytecode(method, Joining::Optimistic, arena);
-  return code != nullptr ? *code : *translateBytecode(method, Joining::General, arena);
+  try {
+    const RegisterCode* code = translateBytecode(method, Joining::Optimistic, {}, arena);
+    return code != nullptr ? *code : *translateBytecode(method, Joining::General, {}, arena);
+  } catch (const MalformedBytecode&) {
+    // Stacks that differ at a join are valid if the stack map says so. That is too rare to read every stack map for.
+    const UsableStacks usableStacks = findUsableStacks(method);
+    if (usableStacks.empty()) {
+      throw;
+    }
+    return *translateBytecode(method, Joining::General, usableStacks, arena);
+  }
 }
 
 }  // namespace

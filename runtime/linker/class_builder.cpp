@@ -11,6 +11,7 @@
 #include "runtime/model/descriptor.h"
 #include "runtime/model/loader.h"
 #include "runtime/model/unloading.h"
+#include "runtime/support/options.h"
 
 namespace shunt {
 namespace {
@@ -181,7 +182,8 @@ class ClassBuilder {
     method.maxStack = parsed.maxStack;
     method.maxLocals = parsed.maxLocals;
     method.bytecode = copy(parsed.code);
-    if (draft_.needsVerification) {
+    // The translator may need it too, for code that javac does not emit.
+    if (draft_.needsVerification || !options.bytecodeVerificationRemote) {
       method.stackMapTable = copy(parsed.stackMapTable);
     }
     method.handlers = convert(parsed.handlers, [](const ParsedHandler& handler) {

@@ -236,6 +236,38 @@ TEST_F(Verification, AHandlerSeesEachStateOfTheLocals) {
                 "Catch type is not a subclass of Throwable");
 }
 
+// Both paths leave a result on top of what the stack map calls unusable.
+TEST_F(Verification, RunsCodeThatJoinsDifferentKindsAsUnusableWords) {
+  const std::vector<std::pair<Buffer, Buffer>> paths{
+      {{JVM_OPC_iconst_0, JVM_OPC_aconst_null}, {JVM_OPC_fconst_1, JVM_OPC_iload_0}},
+      {{JVM_OPC_lconst_1, JVM_OPC_nop}, {JVM_OPC_aconst_null, JVM_OPC_iload_0}},
+      {{JVM_OPC_iload_0, JVM_OPC_fconst_1}, {JVM_OPC_dconst_1, JVM_OPC_nop}},
+  };
+  for (const auto& [first, second] : paths) {
+    const Buffer code = join({first,
+                              {JVM_OPC_iconst_3, JVM_OPC_iload_0, JVM_OPC_ifeq, 0, 8, JVM_OPC_pop, JVM_OPC_pop2},
+                              second,
+                              {JVM_OPC_iconst_5, JVM_OPC_ineg, JVM_OPC_ireturn}});
+    const Buffer frame = join({{kFullFrame}, words({12, 0, 3}), {JVM_ITEM_Top, JVM_ITEM_Top, JVM_ITEM_Integer}});
+    Class& klass = define({.descriptor = "(I)I", .code = code, .frames = {frame}}, kChecked);
+    initializeClass(vm.thread(), klass);
+    EXPECT_EQ(vm.call(klass.methods.front(), {0}).asInt(), -3);
+    EXPECT_EQ(vm.call(klass.methods.front(), {1}).asInt(), -5);
+  }
+}
+
+TEST_F(Verification, RunsAHandlerThatDeclaresItsExceptionUnusable) {
+  const Buffer code{JVM_OPC_iconst_1, JVM_OPC_iload_0, JVM_OPC_idiv, JVM_OPC_iconst_4, JVM_OPC_ireturn};
+  Class& klass = define({.descriptor = "(I)I",
+                         .code = code,
+                         .frames = {{kSameFrameWithItem + 3, JVM_ITEM_Top}},
+                         .handlers = {words({0, 3, 3, 0})}},
+                        kChecked);
+  initializeClass(vm.thread(), klass);
+  EXPECT_EQ(vm.call(klass.methods.front(), {0}).asInt(), 4);
+  EXPECT_EQ(vm.call(klass.methods.front(), {1}).asInt(), 4);
+}
+
 TEST_F(Verification, MalformedTablesAreFormatErrors) {
   const Buffer code{JVM_OPC_bipush, 0, JVM_OPC_return};
   const std::vector<std::pair<Buffer, std::string>> cases{
