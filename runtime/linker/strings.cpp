@@ -7,6 +7,7 @@
 #include "runtime/heap/heap.h"
 #include "runtime/heap/roots.h"
 #include "runtime/linker/objects.h"
+#include "runtime/support/utf8.h"
 
 namespace shunt {
 namespace {
@@ -17,18 +18,6 @@ constexpr uint8_t kUtf16 = 1;
 
 constexpr char32_t kLastAscii = 0x7F;
 constexpr char32_t kLastLatin1 = 0xFF;
-constexpr char32_t kLastTwoByte = 0x7FF;
-constexpr char32_t kFirstSupplementary = 0x1'0000;
-constexpr char16_t kHighSurrogates = 0xD800;
-constexpr char16_t kLowSurrogates = 0xDC00;
-constexpr uint32_t kSurrogateBits = 10;
-
-constexpr uint8_t kContinuation = 0x80;
-constexpr uint8_t kTwoByteLead = 0xC0;
-constexpr uint8_t kThreeByteLead = 0xE0;
-constexpr uint32_t kContinuationBits = 6;
-constexpr uint32_t kContinuationMask = (1 << kContinuationBits) - 1;
-constexpr size_t kLongestSequence = 4;
 
 Object* newStringOf(Thread& thread, std::span<const uint8_t> bytes, uint8_t coder) {
   const HandleScope scope(thread);
@@ -38,31 +27,6 @@ Object* newStringOf(Thread& thread, std::span<const uint8_t> bytes, uint8_t code
   known::stringCoder.of<uint8_t>(string) = coder;
   publishObject();
   return string;
-}
-
-bool isContinuation(uint8_t byte) {
-  return std::countl_one(byte) == 1;
-}
-
-// Removes one character from the front. A byte that starts no sequence stands for itself.
-char32_t takeCodePoint(std::string_view& utf8) {
-  const auto lead = static_cast<uint8_t>(utf8.front());
-  const auto size = static_cast<size_t>(std::countl_one(lead));
-  if (size < 2 || size > std::min(kLongestSequence, utf8.size()) ||
-      !std::ranges::all_of(utf8.substr(1, size - 1), isContinuation)) {
-    utf8.remove_prefix(1);
-    return lead;
-  }
-  char32_t point = lead & (kLastAscii >> size);
-  for (const char byte : utf8.substr(1, size - 1)) {
-    point = (point << kContinuationBits) | (byte & kContinuationMask);
-  }
-  utf8.remove_prefix(size);
-  return point;
-}
-
-char continuationOf(uint32_t bits) {
-  return static_cast<char>(kContinuation | (bits & kContinuationMask));
 }
 
 }  // namespace
@@ -110,12 +74,12 @@ std::u16string decodeUtf8(std::string_view utf8) {
   std::u16string text;
   text.reserve(utf8.size());
   while (!utf8.empty()) {
-    const char32_t point = takeCodePoint(utf8);
-    if (point < kFirstSupplementary) {
-      text += static_cast<char16_t>(point);
+    if (const std::optional<char32_t> code = takeUtf8Sequence(utf8)) {
+      appendUtf16(text, *code);
     } else {
-      text += static_cast<char16_t>(kHighSurrogates + ((point - kFirstSupplementary) >> kSurrogateBits));
-      text += static_cast<char16_t>(kLowSurrogates + (point & ((1 << kSurrogateBits) - 1)));
+      // A byte that starts no sequence stands for itself.
+      text += static_cast<uint8_t>(utf8.front());
+      utf8.remove_prefix(1);
     }
   }
   return text;
@@ -125,14 +89,7 @@ std::string encodeModifiedUtf8(std::u16string_view utf16) {
   std::string text;
   text.reserve(utf16.size());
   for (const char16_t unit : utf16) {
-    if (unit != 0 && unit <= kLastAscii) {
-      text += static_cast<char>(unit);
-    } else if (unit <= kLastTwoByte) {
-      text += {static_cast<char>(kTwoByteLead | (unit >> kContinuationBits)), continuationOf(unit)};
-    } else {
-      text += {static_cast<char>(kThreeByteLead | (unit >> (2 * kContinuationBits))),
-               continuationOf(unit >> kContinuationBits), continuationOf(unit)};
-    }
+    appendUtf8(text, unit);
   }
   return text;
 }

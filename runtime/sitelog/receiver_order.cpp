@@ -1,10 +1,5 @@
 #include "runtime/sitelog/receiver_order.h"
 
-#include <fmt/core.h>
-#include <fnmatch.h>
-
-#include <algorithm>
-
 #include "runtime/support/options.h"
 
 namespace shunt::sitelog {
@@ -14,39 +9,17 @@ constexpr size_t kEntriesPerLine = 4096;
 
 }  // namespace
 
-// Spaces around a pattern do not count, and `p/Main::total` is the same as `p.Main.total`.
-ReceiverOrder::ReceiverOrder(LogFile& file) : file_(file) {
-  for (std::string_view rest = options.siteOrder; !rest.empty();) {
-    std::string pattern(rest.substr(0, rest.find(',')));
-    rest.remove_prefix(std::min(pattern.size() + 1, rest.size()));
-    pattern.erase(0, pattern.find_first_not_of(' '));
-    pattern.erase(pattern.find_last_not_of(' ') + 1);
-    if (const size_t colons = pattern.find("::"); colons != std::string::npos) {
-      pattern.replace(colons, 2, ".");
-    }
-    std::ranges::replace(pattern, '/', '.');
-    patterns_.push_back(std::move(pattern));
-  }
-}
+ReceiverOrder::ReceiverOrder(LogFile& file) : file_(file), patterns_(options.siteOrder) {}
 
 bool ReceiverOrder::matches(const Site& site) const {
   const Method& method = *site.code->method;
   const uint16_t bci = site.instruction->bci;
-  std::string name = fmt::format("{}.{}", method.holder->externalName(), method.name->view());
-  std::ranges::replace(name, '/', '.');
-  for (const std::string& spelling :
-       {name, fmt::format("{}:{}", name, method.lineAt(bci)), fmt::format("{}@{}", name, bci)}) {
-    const auto fits = [&](const std::string& pattern) { return fnmatch(pattern.c_str(), spelling.c_str(), 0) == 0; };
-    if (std::ranges::any_of(patterns_, fits)) {
-      return true;
-    }
-  }
-  return false;
+  return patterns_.matches(method.holder->externalName(), method.name->view(), method.lineAt(bci), bci);
 }
 
 bool ReceiverOrder::follows(Site& site) const {
   if (!site.isInOrder) {
-    site.isInOrder = !patterns_.empty() && !site.isLeftOut && site.selects() && matches(site);
+    site.isInOrder = !patterns_.isEmpty() && !site.isLeftOut && site.selects() && matches(site);
   }
   return *site.isInOrder;
 }

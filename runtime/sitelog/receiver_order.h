@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "runtime/sitelog/site_patterns.h"
 #include "runtime/sitelog/sites.h"
 
 namespace shunt::sitelog {
@@ -21,7 +22,7 @@ class ReceiverOrder {
   bool matches(const Site& site) const;
 
   LogFile& file_;
-  std::vector<std::string> patterns_;  // for fnmatch
+  SitePatterns patterns_;
   std::map<std::tuple<uint32_t, uint32_t, bool>, uint32_t> keys_;
   std::vector<int64_t> line_;
   uint32_t lastKey_ = 0;

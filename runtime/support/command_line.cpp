@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <charconv>
 #include <limits>
 #include <optional>
 #include <string_view>
@@ -57,30 +55,20 @@ constexpr std::array<ModuleOption, 9> kModuleOptions{{
 
 constexpr std::string_view kIgnoreUnrecognized = "-XX:+IgnoreUnrecognizedVMOptions";
 
-// A count of bytes, with an optional k, m, g or t.
 size_t parseSize(std::string_view argument, std::string_view text, const SizeLimits& limits) {
-  constexpr std::string_view kUnits = "kmgt";
-  constexpr size_t kBitsPerUnit = 10;
-  const size_t unit = text.empty() ? std::string_view::npos : kUnits.find(static_cast<char>(std::tolower(text.back())));
-  size_t shift = 0;
-  if (unit != std::string_view::npos) {
-    shift = (unit + 1) * kBitsPerUnit;
-    text.remove_suffix(1);
-  }
-  size_t count = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
-  if (error != std::errc() || end != text.end()) {
+  const std::optional<uint64_t> bytes = parseScaled(text);
+  if (!bytes) {
     throw CommandLineError(fmt::format("Invalid {}: {}", limits.what, argument));
   }
-  if (count > limits.greatest >> shift) {
+  if (*bytes > limits.greatest) {
     throw CommandLineError(
         fmt::format("Invalid {}: {} (the limit is {}m)", limits.what, argument, limits.greatest / kMiB));
   }
-  if (count << shift < limits.least) {
+  if (*bytes < limits.least) {
     throw CommandLineError(
         fmt::format("Invalid {}: {} (specify at least {}k)", limits.what, argument, limits.least / kKiB));
   }
-  return count << shift;
+  return *bytes;
 }
 
 bool isAddedByLauncher(std::string_view argument) {

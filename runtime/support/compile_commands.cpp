@@ -12,6 +12,7 @@
 #include "runtime/support/input_file.h"
 #include "runtime/support/options.h"
 #include "runtime/support/text.h"
+#include "runtime/support/text_file.h"
 #include "runtime/support/vm_output.h"
 
 namespace shunt {

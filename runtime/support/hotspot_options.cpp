@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <numeric>
 #include <vector>
 
 #include "runtime/support/command_line.h"
@@ -25,7 +23,6 @@ struct Rule {
 constexpr auto kSynonyms = std::to_array<Rule>({
     {"-XX:MaxHeapSize=*", "-Xmx*"},
     {"-XX:InitialHeapSize=*", "-Xms*"},
-    {"-XX:ThreadStackSize=*", "-Xss*k"},
     {"-Xmaxjitcodesize*", "-XX:ReservedCodeCacheSize=*"},
     {"-Xrs", "-XX:+ReduceSignalUsage"},
     {"-XX:-UseCompiler", "-Xint"},
@@ -104,12 +101,19 @@ std::string_view flagName(std::string_view setting) {
 }
 
 std::string percentageOf(std::string_view argument, std::string_view fraction) {
-  uint32_t divisor = 0;
-  const auto [end, error] = std::from_chars(fraction.begin(), fraction.end(), divisor);
-  if (error != std::errc() || end != fraction.end() || divisor == 0) {
+  const uint64_t divisor = parseScaled(fraction).value_or(0);
+  if (divisor == 0) {
     throw CommandLineError(fmt::format("Invalid option {}: expected a whole number above 0", argument));
   }
-  return fmt::format("{}", 100.0 / divisor);
+  return fmt::format("{}", 100.0 / static_cast<double>(divisor));
+}
+
+std::string stackSizeOption(std::string_view argument, std::string_view text) {
+  const std::optional<uint64_t> kibibytes = parseScaled(text);
+  if (!kibibytes) {
+    throw CommandLineError(fmt::format("Invalid option {}: expected a number of KiB", argument));
+  }
+  return fmt::format("-Xss{}k", *kibibytes);
 }
 
 std::string noteOn(std::string_view argument, Effect effect) {
@@ -168,32 +172,21 @@ std::string bareName(std::string_view option) {
   return std::string(rest.substr(0, rest.find_first_of("=:0123456789")));
 }
 
-size_t editDistance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t i = 1; i < row.size(); i++) {
-      const size_t replaced = diagonal + (letter == b[i - 1] ? 0 : 1);
-      diagonal = row[i];
-      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
-    }
-  }
-  return row.back();
-}
-
 }  // namespace
 
 std::optional<std::string> synonymOf(std::string_view argument) {
   for (const auto [pattern, replacement] : kSynonyms) {
     if (const auto rest = match(pattern, argument)) {
-      return replaceAll(std::string(replacement), "*", *rest);
+      return replaceAll(replacement, "*", *rest);
     }
   }
   for (const auto [pattern, replacement] : kFractions) {
     if (const auto fraction = match(pattern, argument)) {
-      return replaceAll(std::string(replacement), "*", percentageOf(argument, *fraction));
+      return replaceAll(replacement, "*", percentageOf(argument, *fraction));
     }
+  }
+  if (const auto kibibytes = match("-XX:ThreadStackSize=*", argument)) {
+    return stackSizeOption(argument, *kibibytes);
   }
   return std::nullopt;
 }

@@ -10,6 +10,7 @@
 #include "runtime/support/command_line.h"
 #include "runtime/support/input_file.h"
 #include "runtime/support/text.h"
+#include "runtime/support/text_file.h"
 #include "runtime/support/vm_output.h"
 
 namespace shunt {

@@ -11,6 +11,7 @@
 #include <type_traits>
 
 #include "runtime/support/command_line.h"
+#include "runtime/support/text.h"
 
 namespace shunt {
 namespace {
@@ -69,16 +70,35 @@ Choice parseChoice(const Setting& setting) {
   return static_cast<Choice>(found - kNames.begin());
 }
 
+// HotSpot allows more for these limits than any use needs, so a value above Shunt's range means the top of that range.
+constexpr auto kCappedOptions = std::to_array<std::string_view>(
+    {"ActiveProcessorCount", "FreqInlineSize", "MaxInlineLevel", "MaxInlineSize", "MaxJavaStackTraceDepth"});
+
+// A double holds every integer that is in the range of an option.
+std::optional<double> readInteger(std::string_view text) {
+  const double sign = removePrefix(text, "-") ? -1 : 1;
+  const std::optional<uint64_t> magnitude = parseScaled(text);
+  return magnitude ? std::optional(sign * static_cast<double>(*magnitude)) : std::nullopt;
+}
+
+std::optional<double> readFraction(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
 template <typename Number>
 Number parseNumber(const Setting& setting, Number least, Number greatest) {
-  const std::string_view digits = setting.value.value_or("");
-  Number number = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+  const std::string_view text = setting.value.value_or("");
+  std::optional<double> number = std::is_integral_v<Number> ? readInteger(text) : readFraction(text);
+  if (number > greatest && std::ranges::count(kCappedOptions, setting.name) > 0) {
+    number = greatest;
+  }
   const bool isInRange = number >= least && number <= greatest;
-  if (setting.enable || error != std::errc() || end != digits.end() || !isInRange) {
+  if (setting.enable || !number || !isInRange) {
     setting.refuse(fmt::format("-XX:{}=N with N from {} to {}", setting.name, least, greatest));
   }
-  return number;
+  return static_cast<Number>(*number);
 }
 
 std::string_view parseText(const Setting& setting) {

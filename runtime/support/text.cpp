@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cctype>
-
-#include "runtime/support/input_file.h"
+#include <charconv>
+#include <numeric>
 
 namespace shunt {
 
@@ -36,22 +36,57 @@ std::string toLowerCase(std::string_view text) {
   return lower;
 }
 
-std::string replaceAll(std::string text, std::string_view pattern, std::string_view replacement) {
-  for (size_t at = text.find(pattern); at != std::string::npos; at = text.find(pattern, at + replacement.size())) {
-    text.replace(at, pattern.size(), replacement);
+std::string replaceAll(std::string_view text, std::string_view from, std::string_view to) {
+  std::string replaced;
+  for (size_t found = text.find(from); found != std::string_view::npos; found = text.find(from)) {
+    replaced.append(text.substr(0, found)).append(to);
+    text.remove_prefix(found + from.size());
   }
-  return text;
+  return replaced.append(text);
 }
 
-std::string readTextFile(const std::string& path) {
-  const InputFile file(path);
-  const std::vector<uint8_t> bytes = file.read(0, file.size());
-  if (std::ranges::count(bytes, 0) != 0) {
-    file.fail("it is UTF-16 or binary; save it as UTF-8");
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+std::vector<std::string_view> splitLines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    lines.push_back(line.ends_with('\r') ? line.substr(0, line.size() - 1) : line);
   }
-  std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  removePrefix(text, "\xEF\xBB\xBF");
-  return std::string(text);
+  return lines;
+}
+
+size_t editDistance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); i++) {
+      const size_t replaced = diagonal + (letter == b[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+std::optional<uint64_t> parseScaled(std::string_view text) {
+  constexpr std::string_view kUnits = "kmgt";
+  constexpr size_t kBitsPerUnit = 10;
+  const int base = removePrefix(text, "0x") || removePrefix(text, "0X") ? 16 : 10;
+  uint64_t count = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), count, base);
+  const std::string unit = toLowerCase({end, text.end()});
+  if (error != std::errc() || unit.size() > 1 || kUnits.find(unit) == std::string_view::npos) {
+    return std::nullopt;
+  }
+  const size_t shift = unit.empty() ? 0 : (kUnits.find(unit) + 1) * kBitsPerUnit;
+  return count > UINT64_MAX >> shift ? UINT64_MAX : count << shift;
 }
 
 }  // namespace shunt

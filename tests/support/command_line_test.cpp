@@ -67,6 +67,23 @@ TEST(CommandLine, ReadsSizes) {
   EXPECT_EQ(values.stackSize, 512 * kKiB);
 }
 
+TEST(CommandLine, ReadsNumbersAsHotSpotDoes) {
+  const Options values = parse({"-Xmx0x4000000", "-Xms0X1Fm", "-XX:ThreadStackSize=2k", "-XX:FreqInlineSize=1k",
+                                "-XX:MaxInlineSize=0x20", "-XX:MaxInlineLevel=1000", "-XX:ActiveProcessorCount=-1"})
+                             .options;
+  EXPECT_EQ(values.maxHeapSize, 64 * kMiB);
+  EXPECT_EQ(values.initialHeapSize, 31 * kMiB);
+  EXPECT_EQ(values.stackSize, 2 * kMiB);
+  EXPECT_EQ(values.freqInlineSize, 1024U);
+  EXPECT_EQ(values.maxInlineSize, 32U);
+  EXPECT_EQ(values.maxInlineLevel, 64U);
+  EXPECT_EQ(values.activeProcessorCount, -1);
+  for (const char* argument : {"-Xmx0x", "-Xmx1km", "-Xmxg", "-XX:MaxInlineLevel=-1", "-XX:MaxInlineSize=1.5",
+                               "-XX:ThreadStackSize=big", "-XX:MaxRAMPercentage=nan"}) {
+    EXPECT_THAT(refusal({argument}), HasSubstr(argument));
+  }
+}
+
 TEST(CommandLine, RefusalsNameTheOption) {
   for (const char* argument :
        {"-Xmx", "-Xmx12q", "-Xmx-1", "-Xmx1k", "-Xmx18014398509481985g", "-Xss1k", "-Xshare:maybe", "-eager", "--bogus",

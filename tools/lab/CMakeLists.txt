@@ -33,6 +33,8 @@ add_library(lab_policies OBJECT ${policies})
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${policies})
 list(FILTER sources EXCLUDE REGEX "/lab/(main|common/process|common/files)\\.cpp$")
+list(APPEND sources ${PROJECT_SOURCE_DIR}/runtime/support/text.cpp
+  ${PROJECT_SOURCE_DIR}/runtime/sitelog/site_patterns.cpp)
 add_library(lab STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_link_libraries(lab PUBLIC lab_process PRIVATE ${CAPSTONE_LIBRARY} INTERFACE $<TARGET_OBJECTS:lab_policies>)
 add_dependencies(lab lab_policies)

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "tools/lab/common/text.h"
+#include "tools/lab/common/csv.h"
 
 namespace shunt::lab::measure {
 
@@ -50,17 +50,6 @@ void checkSubject(const Subject& subject, const std::string& experiment) {
   }
   require(std::ranges::all_of(times, [](double time) { return time > 0 && time < kLongestTime; }),
           fmt::format("a time of {} is out of range", subject.title()));
-}
-
-// As in RFC 4180. A spreadsheet would take some texts for formulas, and an apostrophe in front stops that.
-std::string csvField(const std::string& text) {
-  const std::string field = text.find_first_of("=+-@\t\r") == 0 ? "'" + text : text;
-  return field.find_first_of(",\"\r\n") == std::string::npos ? field : '"' + replaceAll(field, "\"", "\"\"") + '"';
-}
-
-std::string csvRow(Words fields) {
-  std::ranges::transform(fields, fields.begin(), csvField);
-  return fmt::format("{}\r\n", fmt::join(fields, ","));
 }
 
 }  // namespace

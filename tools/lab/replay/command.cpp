@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "tools/lab/common/csv.h"
 #include "tools/lab/common/table.h"
 #include "tools/lab/common/text.h"
 #include "tools/lab/replay/scoring.h"
@@ -28,11 +29,6 @@ struct Candidate {
 
 // A score for each candidate.
 using Scores = std::vector<Score>;
-
-// Quoted, and never a formula to a spreadsheet.
-std::string csvText(const std::string& text) {
-  return (text.find_first_of("=+-@") == 0 ? "\"'" : "\"") + replaceAll(printable(text), "\"", "\"\"") + '"';
-}
 
 std::string perCall(double amount, const Score& score) {
   return fmt::format("{:.2f}", amount / static_cast<double>(std::max<uint64_t>(score.calls(), 1)));
@@ -88,13 +84,13 @@ class Results {
   }
 
   std::string toCsv() const {
-    std::string csv = "site,label,policy,size,calls,hits,misses,table,compares\n";
+    std::string csv = csvRow({"site", "label", "policy", "size", "calls", "hits", "misses", "table", "compares"});
     for (const auto& [name, site] : bySite_) {
       for (size_t i = 0; i < candidates_.size(); i++) {
         const Score& score = site.scores[i];
-        csv +=
-            fmt::format("{},{},{},{},{},{},{},{},{}\n", csvText(name), csvText(site.label), candidates_[i].kind->name,
-                        candidates_[i].size, score.calls(), score.hits, score.misses, score.tables, score.compares);
+        csv += csvRow({name, site.label, std::string(candidates_[i].kind->name), std::to_string(candidates_[i].size),
+                       std::to_string(score.calls()), std::to_string(score.hits), std::to_string(score.misses),
+                       std::to_string(score.tables), std::to_string(score.compares)});
       }
     }
     return csv;

@@ -1,12 +1,12 @@
 #include "tools/lab/replay/scoring.h"
 
-#include <fmt/core.h>
-#include <fnmatch.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>
 #include <unordered_map>
 
+#include "runtime/sitelog/site_patterns.h"
 #include "tools/lab/sites/names.h"
 
 namespace shunt::lab::replay {
@@ -16,18 +16,6 @@ using sites::Site;
 using sites::SiteLog;
 
 constexpr std::string_view kPolicyOfVm = "append";
-
-bool matches(const SiteLog& log, const Site& site, const Words& patterns) {
-  const std::string method = log.holderOf(site).name + "." + log.methods[site.method].name;
-  for (const std::string& name :
-       {method, fmt::format("{}:{}", method, site.line), fmt::format("{}@{}", method, site.bci)}) {
-    const auto matchesName = [&](const std::string& pattern) { return fnmatch(pattern.c_str(), name.c_str(), 0) == 0; };
-    if (std::ranges::any_of(patterns, matchesName)) {
-      return true;
-    }
-  }
-  return false;
-}
 
 // Numbers things in the order in which they first come.
 template <typename Key>
@@ -56,9 +44,10 @@ Trace::Trace(const SiteLog& log, const Words& patterns) : log_(log) {
   std::unordered_map<uint32_t, uint32_t> siteNumbers;
   std::unordered_map<std::string_view, uint32_t> selectorNumbers;
   std::unordered_map<sites::ClassIndex, uint32_t> classNumbers;
+  const sitelog::SitePatterns chosen(fmt::format("{}", fmt::join(patterns, ",")));
   for (const sites::ReceiverOrder::Key& key : log.order.keys) {
     const Site& site = log.sites[key.site];
-    if (!matches(log, site, patterns)) {
+    if (!chosen.matches(log.holderOf(site).name, log.methods[site.method].name, site.line, site.bci)) {
       calls_.emplace_back();
       continue;
     }

@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdio>
-#include <numeric>
 
 #include "runtime/bytecode/bytecode_text.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
 #include "runtime/model/descriptor.h"
+#include "runtime/support/text.h"
+#include "runtime/support/utf8.h"
 #include "runtime/support/vm_output.h"
 
 namespace shunt::explain {
@@ -24,43 +24,6 @@ std::string withoutPackage(std::string_view name) {
 
 std::string shortClassName(std::string_view name) {
   return name.starts_with('[') ? shortTypeName(name) : withoutPackage(dottedName(name));
-}
-
-// Letter case does not count.
-size_t editDistance(std::string_view from, std::string_view to) {
-  std::vector<size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const unsigned char letter : from) {
-    size_t diagonal = row[0]++;
-    for (size_t column = 1; column < row.size(); column++) {
-      const bool isSame = std::tolower(letter) == std::tolower(static_cast<unsigned char>(to[column - 1]));
-      const size_t best = std::min({diagonal + (isSame ? 0 : 1), row[column] + 1, row[column - 1] + 1});
-      diagonal = std::exchange(row[column], best);
-    }
-  }
-  return row.back();
-}
-
-// Modified UTF-8 spells a character beyond U+FFFF as two surrogates of three bytes each, which terminals do not know.
-std::string joinSurrogates(std::string_view text) {
-  constexpr size_t kPairLength = 6;
-  std::string joined;
-  while (!text.empty()) {
-    const auto byte = [&](size_t index) -> uint32_t { return static_cast<uint8_t>(text[index]); };
-    if (text.size() >= kPairLength && byte(0) == 0xED && byte(1) >> 4 == 0xA && byte(3) == 0xED &&
-        byte(4) >> 4 == 0xB) {
-      const uint32_t plane = (byte(1) & 0xF) + 1;
-      joined += static_cast<char>(0xF0 | (plane >> 2));
-      joined += static_cast<char>(0x80 | ((plane & 3) << 4) | ((byte(2) >> 2) & 0xF));
-      joined += static_cast<char>(0x80 | ((byte(2) & 3) << 4) | (byte(4) & 0xF));
-      joined += text[kPairLength - 1];
-      text.remove_prefix(kPairLength);
-    } else {
-      joined += text.front();
-      text.remove_prefix(1);
-    }
-  }
-  return joined;
 }
 
 }  // namespace
@@ -178,14 +141,21 @@ std::string inColumns(std::span<const Texts> rows) {
 
 std::string suggestionFor(std::string_view name, std::span<const std::string> candidates) {
   const size_t mostEdits = name.size() > 4 ? 2 : 1;
-  const auto distance = [&](const std::string& candidate) { return editDistance(name, candidate); };
+  const auto distance = [&](const std::string& candidate) {
+    return editDistance(toLowerCase(name), toLowerCase(candidate));
+  };
   const auto closest = std::ranges::min_element(candidates, {}, distance);
   const bool isClose = closest != candidates.end() && distance(*closest) <= mostEdits;
   return isClose ? fmt::format(" Did you mean {}?", *closest) : "";
 }
 
 void print(std::string_view text) {
-  printText(stdout, joinSurrogates(text));
+  // Terminals do not know the surrogates of modified UTF-8.
+  std::string standard;
+  while (!text.empty()) {
+    appendUtf8(standard, takeCharacter(text));
+  }
+  printText(stdout, standard);
 }
 
 }  // namespace shunt::explain
