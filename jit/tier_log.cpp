@@ -18,7 +18,7 @@ std::FILE* openLog() {
   std::FILE* file = std::fopen(std::string(options.tierLog).c_str(), "we");
   if (file == nullptr) {
     fmt::print(stderr, "Error: cannot write -XX:TierLog={}: {}\n", options.tierLog, std::strerror(errno));
-    std::_Exit(EXIT_FAILURE);
+    std::quick_exit(EXIT_FAILURE);
   }
   return file;
 }

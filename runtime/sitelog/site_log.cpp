@@ -109,6 +109,7 @@ void start(const Surroundings& surroundings) {
   };
   std::thread(keepTime).detach();
   std::atexit(finish);
+  std::at_quick_exit(finish);
 }
 
 void finishAfterFault() {

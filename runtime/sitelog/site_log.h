@@ -24,7 +24,7 @@ struct Surroundings {
   bool (*isOptimizedCode)(const void* returnAddress);
 };
 
-// Opens the log, and has it finished at exit. Throws std::runtime_error if it cannot.
+// Opens the log, and has it finished by exit and quick_exit. Throws std::runtime_error if it cannot.
 void start(const Surroundings& surroundings);
 
 // For the handler of a signal that ends the process. It gives up if the fault has left the log locked.

@@ -172,9 +172,12 @@ void Sites::describe(Site& site) {
     return;
   }
   const CallSite& call = instruction.site();
+  // An abstract method has no vtable entry to replace, so nothing marks it. Whatever answers the call overrides it.
+  const bool isOverridden = call.binding.get() == Binding::Vtable &&
+                            (call.resolved->isOverridden.get() || call.resolved->access.isAbstract());
   site.description.add("target", spellMember(holder, instruction.detail))
       .add("binding", nameOf(call.binding.get()))
-      .addIf(call.binding.get() == Binding::Vtable && call.resolved->isOverridden.get(), "overridden", true);
+      .addIf(isOverridden, "overridden", true);
 }
 
 void Sites::forgetDying() {

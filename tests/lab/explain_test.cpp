@@ -160,6 +160,26 @@ TEST_F(Explain, TakesSourceFilesAndClassesWithLittleDebugInformation) {
   expectRefusal(explainCompiledWith("-g:none"), "Compile with javac -g");
 }
 
+TEST_F(Explain, ShowsNoFrameForACallThatOverflowsTheStack) {
+  const Outcome outcome =
+      harness::runLab({"explain", "--at", "explain.Overflow:13", "--", "-cp", SHUNT_TEST_CLASSES, "explain.Overflow"});
+  expectText(outcome, {"invokestatic Overflow.leaf", "throws StackOverflowError"});
+  EXPECT_THAT(outcome.output, Not(ContainsRegex("frame +Overflow.leaf")));
+}
+
+TEST_F(Explain, FinishesTheSiteLogHoweverItEnds) {
+  const TemporaryFolder folder;
+  const std::string log = folder / "log.jsonl";
+  for (const Words& request : {Words{"NoSuchClass"}, Words{"--no-run", "explain.Lecture"}, Words{"--no-run", "Nil"}}) {
+    explain(request, {"-XX:SiteLog=" + log});
+    EXPECT_TRUE(readFile(log).find(R"({"event":"end")") != std::string::npos) << request.back();
+  }
+}
+
+TEST_F(Explain, SaysWhereASourceFileGoes) {
+  expectRefusal(harness::runLab({"explain", kSource}), "explain Lecture -- ");
+}
+
 // Every method of the program is observed, even though the line is in none.
 TEST_F(Explain, ObservingChangesNoResult) {
   for (const std::string program : {"Arithmetic", "Exceptions", "Switches", "StackTraces"}) {

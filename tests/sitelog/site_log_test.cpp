@@ -373,6 +373,16 @@ TEST(SiteLog, StopsTheOrderAtItsLimit) {
   EXPECT_EQ(log.site("oneLongLoop", "area")["calls"], 20 * kRounds);
 }
 
+TEST(SiteLog, TellsWhetherAVirtualTargetIsOverridden) {
+  const Logged log({"sitelog.Counted", "1"});
+  const auto isOverridden = [&](const std::string& target) {
+    return log.events("site", R"("target":")" + target).at(0).value("overridden", false);
+  };
+  EXPECT_TRUE(isOverridden("java.lang.Object.hashCode"));
+  EXPECT_TRUE(isOverridden("java.io.FileSystem.normalize")) << "an abstract method";
+  EXPECT_FALSE(isOverridden("java.io.File.getPath"));
+}
+
 TEST(SiteLog, GivesEachProcessItsOwnFile) {
   const Folder folder;
   const std::string pattern = folder.path() / "%%-%p.jsonl";

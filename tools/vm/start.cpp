@@ -109,6 +109,7 @@ Thread& startVm(const std::string& javaHome, std::span<const std::string> argume
   }
   if (options.printStatistics) {
     std::atexit(printStatistics);
+    std::at_quick_exit(printStatistics);
   }
   bootClassLibrary(thread, isRestored);
   if (options.sharing == Sharing::Dump) {

@@ -74,7 +74,9 @@ bool refuseAttachIfRequested() {
   }
   if (const int server = isServing ? -1 : openSocket(); server >= 0) {
     isServing = true;
-    std::atexit([] { unlink(socketPath().c_str()); });
+    const auto removeSocket = [] { unlink(socketPath().c_str()); };
+    std::atexit(removeSocket);
+    std::at_quick_exit(removeSocket);
     std::thread(serve, server).detach();
   }
   return isServing;

@@ -124,6 +124,10 @@ class ExplainCommand final : public Command {
     if (className_.find(':') != std::string::npos) {
       throw std::runtime_error(fmt::format("To step through a line, write --at {}", className_));
     }
+    if (isSourceFile(className_) && is_regular_file(Path(className_))) {
+      throw std::runtime_error(fmt::format("Name a class, and put the program after --, as in: explain {} -- {}",
+                                           Path(className_).stem().string(), className_));
+    }
     if (place_.empty() && (follows_ || runs_ != kVmDefaults.explainRuns)) {
       throw std::runtime_error("--follow and --run need a line: --at FILE:LINE");
     }

@@ -37,13 +37,14 @@ void printClasses(std::string_view advice) {
   }
 }
 
-// What could not be explained makes the process fail, whatever the program's own status.
+// What could not be explained makes the process fail, whatever the program's own status. This may run inside exit,
+// which must not be called twice.
 void explainOrFail(FunctionRef<void()> action) {
   try {
     action();
   } catch (const std::runtime_error& error) {
     std::fprintf(stderr, "explain: %s\n", error.what());
-    std::_Exit(EXIT_FAILURE);
+    std::quick_exit(EXIT_FAILURE);
   }
 }
 
@@ -87,7 +88,7 @@ void startExplaining(Thread& thread) {
       loadNamedClass(thread, options.explainClass);
       printClasses("Give its full name, as in p.Outer.Inner, and its class path: -- -cp FOLDER.");
     });
-    std::_Exit(EXIT_SUCCESS);
+    std::quick_exit(EXIT_SUCCESS);
   }
   std::atexit(explainAtExit);
 }

@@ -97,7 +97,6 @@ bool RunTrace::beforeUnwinding(Thread& thread, const Slot* frame) {
   if (frame != frames_.back().base) {
     return true;
   }
-  writeProgress(nullptr);
   writeException(decode(thread.pendingException));
   write({{"unwind", "no handler here catches it, so the frame is popped"}});
   frames_.pop_back();
@@ -167,6 +166,12 @@ void RunTrace::writeProgress(const Method* entered) {
 }
 
 void RunTrace::writeException(Object* exception) {
+  std::optional<StepInProgress>& step = frames_.back().step;
+  if (step && !step->hasEnteredCallee && exception->klass().isBootClass("java/lang/StackOverflowError")) {
+    // The stack may have had no room for the target's frame.
+    step->isFrameTold = true;
+  }
+  writeProgress(nullptr);
   const std::string message = detailMessageOf(exception);
   write({{"throws", names_.of(exception) + (message.empty() ? "" : ": " + quotedText(message))}});
 }
@@ -190,6 +195,9 @@ bool RunTrace::enter(Thread& thread, const Observation& observation) {
   const Method& method = observation.method();
   const bool isShown = frames_.size() <= options.explainDepth && calleeSteps_ < options.explainSteps;
   const bool startsInitializer = observation.bci() == 0 && method.isClassInitializer();
+  if (std::optional<StepInProgress>& step = frames_.back().step) {
+    step->hasEnteredCallee = true;
+  }
   if (isShown || startsInitializer) {
     writeProgress(&method);
   }
@@ -248,16 +256,17 @@ void RunTrace::complete(const Observation& after) {
     return;
   }
   const Bytecode& bytecode = frame.step->bytecode;
-  writeProgress(nullptr);
   if (isHandler(after.method(), after.bci()) && !bytecode.hasTarget()) {
     writeException(after.top().slot.asObject());
     write({{"catch", describeHandler(after.method(), after.bci())}});
     writeStack(lines_.size() - 1, after);
   } else if (bytecode.form == Form::Invoke) {
+    writeProgress(nullptr);
     const bool hasResult = frame.step->instruction != nullptr && frame.step->instruction->type != BasicType::Void;
     write({{"returns", hasResult ? names_.of(after.top()) : "void"}});
     writeStack(lines_.size() - 1, after);
   } else {
+    writeProgress(nullptr);
     writeStack(frame.row, after);
     write(noteEffects(*frame.step, after, names_));
     if (frames_.size() == 1 && subject_ == nullptr && allocates(bytecode)) {

@@ -41,6 +41,7 @@ struct StepInProgress {
 
   bool isLinkTold = false;
   bool isFrameTold = false;
+  bool hasEnteredCallee = false;  // a method of the program, shown or not
 };
 
 // What the step has found out on its way to a field, a class or a method. Each note is given once, as soon as it can
