@@ -220,6 +220,16 @@ TEST(Ranking, TheMainJarIsTheUsersIfNothingIsUnpacked) {
   EXPECT_THAT(labelsOf(log, {}), ElementsAre("Main.run:1", "Lib.run:2"));
 }
 
+TEST(Ranking, AnotherModuleOfTheBuildIsTheUsersButTheBuildToolIsNot) {
+  LogWriter writer;
+  writer.site("org.codehaus.plexus.classworlds.Launcher", {1}, 1, "file:/maven/boot.jar")
+      .site("Lib", {9}, 2, "file:/p/target/dependency/lib.jar");
+  EXPECT_THAT(reportSites(load({writer.text()}), {}), testing::Not(HasSubstr("Your code")));
+  writer.site("Core", {2}, 3, "file:/p/core/target/core-1.jar").site("Test", {1}, 4);
+  EXPECT_THAT(labelsOf(load({writer.text()}), {}),
+              ElementsAre("Core.run:3", "Test.run:4", "Lib.run:2", "Launcher.run:1"));
+}
+
 TEST(TimeWindow, CountsOnlyItsSlices) {
   const std::string text = LogWriter().site("Early", {7}).site("Long", {1, 20, 300, 4000}).text();
   EXPECT_THAT(reportSites(load({text}, {1, 3}), {}),
@@ -266,6 +276,15 @@ TEST(Page, ShowsEveryPartOfASite) {
                            "optimized Checkout.total", "; Discount$Voucher<"}) {
     EXPECT_THAT(detail, HasSubstr(part));
   }
+}
+
+TEST(Page, IsNamedAfterAJarWithSpacesInItsPath) {
+  SKIP_UNDER_EMULATION();
+  const TemporaryFolder folder;
+  const std::string text =
+      replaceAll(LogWriter().site("Main", {1}).text(), R"("version":1)", R"("version":1,"command":"a b/c d.jar e")");
+  writeFile(folder / "page.html", makePage(load({text}), {}));
+  EXPECT_THAT(harness::loadInBrowser(folder / "page.html"), HasSubstr("<title>Call sites of c d.jar</title>"));
 }
 
 TEST(Page, NamesAndSourceStayText) {

@@ -58,6 +58,19 @@ TEST(Record, LogsEveryVmHoweverItIsStarted) {
   EXPECT_THAT(withoutVm.errors, HasSubstr("no JVM wrote a log"));
 }
 
+TEST(Record, ReplacesTheLauncherOfAnotherJdk) {
+  SKIP_UNDER_EMULATION();
+  const TemporaryFolder other;
+  create_directory(other / "bin");
+  copy_file(stockJdk() / "bin/java", other / "bin/java");
+  create_directory_symlink(stockJdk() / "lib", other / "lib");
+  writeFile(other / "release", "JAVA_VERSION=\"25\"\n");
+  const Outcome outcome = runLab(
+      Words{"record", "--out", other / "logs", "--", "sh", "-c", R"("$0" "$@")", other / "bin/java"} + phases(3));
+  EXPECT_THAT(outcome.errors, HasSubstr("is of another JDK"));
+  EXPECT_THAT(outcome.output, ContainsRegex("60,000 +60,000 .* Phases.sum:18"));
+}
+
 // Five classes take turns, three calls at a time. A cache of two misses three times, and then holds two in five.
 TEST(Replay, ScoresTheVmsOwnPolicyAsTheVmCounted) {
   SKIP_UNDER_EMULATION();
@@ -87,7 +100,7 @@ TEST(Replay, NoticesCountsThatTheOrderDoesNotExplain) {
   const std::string saved = folder / "order.jsonl";
   runLab(Words{"replay", "--site", "study.*", "--save", saved, "--", "-Xint"} + phases(5));
   writeFile(saved, replaceAll(readFile(saved), R"("cacheSize":8)", R"("cacheSize":2)"));
-  EXPECT_THAT(runLab({"replay", "--site", "*.sum:18", saved}).output,
+  EXPECT_THAT(runLab({"replay", "--site", "study/Phases::sum:18", saved}).output,
               HasSubstr("had 59,995 hits and 5 misses, but replaying the calls that reached them gives 23,998 and 3"));
 }
 

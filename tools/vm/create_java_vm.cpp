@@ -16,6 +16,7 @@
 #include "runtime/support/command_line.h"
 #include "runtime/support/options.h"
 #include "runtime/support/vm_output.h"
+#include "tools/vm/foreign_launcher.h"
 #include "tools/vm/start.h"
 
 namespace shunt {
@@ -88,7 +89,9 @@ SHUNT_EXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* arguments) {
     return JNI_EEXIST;
   }
   try {
-    *env = envOf(startVm(findJavaHome(), takeOptions(request), request.ignoreUnrecognized != JNI_FALSE));
+    const std::string javaHome = findJavaHome();
+    replaceForeignLauncher(javaHome);
+    *env = envOf(startVm(javaHome, takeOptions(request), request.ignoreUnrecognized != JNI_FALSE));
     *vm = javaVm();
     return JNI_OK;
   } catch (const std::runtime_error& error) {

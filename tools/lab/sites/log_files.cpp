@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "tools/lab/common/text.h"
@@ -13,6 +14,7 @@ namespace shunt::lab::sites {
 namespace {
 
 constexpr double kMicrosPerSecond = 1e6;
+constexpr std::array kBuildTools{"org.codehaus.plexus.classworlds.", "org.apache.maven.", "org.gradle."};
 
 std::vector<Path> logsIn(const Path& folder) {
   std::vector<Path> files;
@@ -55,17 +57,31 @@ void restrictTo(const TimeWindow& window, SiteLog& log) {
   });
 }
 
+bool isUnpacked(const LoggedClass& klass) {
+  return klass.owner != Owner::Jdk && (klass.origin.ends_with('/') || klass.origin.ends_with(".java"));
+}
+
+// Where Maven and Gradle put the jar of each module of a project.
+bool isInBuiltJar(const LoggedClass& klass) {
+  const std::string_view folder = std::string_view(klass.origin).substr(0, klass.origin.rfind('/'));
+  return klass.owner != Owner::Jdk && (folder.ends_with("/target") || folder.ends_with("/build/libs"));
+}
+
+// The main class of a build that fails before its tests is the tool's.
+bool isBuildTool(const LoggedClass& klass) {
+  const auto isIn = [&](std::string_view package) { return klass.name.starts_with(package); };
+  return std::ranges::any_of(kBuildTools, isIn);
+}
+
 // What was loaded from a folder or a source file is being worked on. If nothing was, the main class's jar is.
 void findUsersCode(SiteLog& log) {
-  const auto isUnpacked = [](const LoggedClass& klass) {
-    return klass.owner != Owner::Jdk && (klass.origin.ends_with('/') || klass.origin.ends_with(".java"));
-  };
   const auto isInMainJar = [&](const LoggedClass& klass) {
-    return klass.owner != Owner::Jdk && std::ranges::count(log.vms, klass.origin, &Vm::mainOrigin) > 0;
+    return klass.owner != Owner::Jdk && !isBuildTool(klass) &&
+           std::ranges::count(log.vms, klass.origin, &Vm::mainOrigin) > 0;
   };
   const bool anyIsUnpacked = std::ranges::any_of(log.classes, isUnpacked);
   for (LoggedClass& klass : log.classes) {
-    if (anyIsUnpacked ? isUnpacked(klass) : isInMainJar(klass)) {
+    if (isInBuiltJar(klass) || (anyIsUnpacked ? isUnpacked(klass) : isInMainJar(klass))) {
       klass.owner = Owner::User;
     }
   }

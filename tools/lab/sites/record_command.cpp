@@ -45,6 +45,10 @@ class RecordCommand final : public Command {
     if (!isQuiet_) {
       summarize(folder);
     }
+    if (status != 0) {
+      std::fflush(stdout);
+      fmt::print(stderr, "Warning: {} ended with status {}.\n", rest.front(), status);
+    }
     return status;
   }
 

@@ -60,10 +60,18 @@ std::string tableOf(const SiteLog& log, std::span<const Site* const> sites, cons
     const char* title = ranking.measure == Measure::LookupsOnC2 ? "C2 look-ups" : "Look-ups";
     table.columns.insert(table.columns.begin(), {title, Align::Right});
   }
+  std::map<std::string, size_t> sitesAt;
   for (const Site* site : sites) {
+    sitesAt[placeOf(log, *site)]++;
+  }
+  for (const Site* site : sites) {
+    std::string place = placeOf(log, *site);
+    if (sitesAt[place] > 1) {
+      place += fmt::format("  at bytecode {}", site->bci);
+    }
     const Words lookups = showsLookups ? Words{site->isCounted ? groupDigits(ranking.score(*site)) : "?"} : Words{};
     table.rows.push_back(lookups + Words{callsOf(*site), std::string(nameOf(site->state)),
-                                         std::string(nameOf(site->prediction)), placeOf(log, *site)});
+                                         std::string(nameOf(site->prediction)), place});
   }
   // The receivers go under each row, across the columns.
   const std::string plain = table.toText();

@@ -3,10 +3,20 @@
 const MEASURES = ['calls', 'c2', 'lookups', 'classes'];
 const CACHE_STATES = ['monomorphic', 'polymorphic', 'megamorphic', 'unlinked', 'uncached'];
 
+// A command has no quotes, so a jar's path may be several words of it.
+function programOf(vm) {
+  const [firstWord] = vm.command.split(' ');
+  const jar = classes.some(klass => klass.name === firstWord) ? null : vm.command.match(/^.*?\.jar(?= |$)/)?.[0];
+  return (jar ?? firstWord).split('/').at(-1) || 'a program';
+}
+
 function showHeader() {
   const calls = sites.filter(site => site.kind === 'dispatched');
-  const ownVm = sites.find(site => site.method.holder.owner === USER)?.vm ?? vms[0];
-  const title = ownVm.command.split(' ')[0].split('/').at(-1) || 'a program';
+  const ownSite = sites.find(site => site.method.holder.owner === USER);
+  const ownVm = ownSite?.vm ?? vms[0];
+  // Under a build tool, the program is the tool's test runner.
+  const ownPackage = ownSite?.method.holder.name.match(/^([^/]*)\./)?.[1];
+  const title = vms.length > 1 && ownPackage ? ownPackage : programOf(ownVm);
   byId('title').textContent = title;
   byId('title').title = ownVm.command;
   document.title = `Call sites of ${title}`;
