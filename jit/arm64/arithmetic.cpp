@@ -2,6 +2,7 @@
 
 #include <asmjit/arm/a64utils.h>
 
+#include <optional>
 #include <utility>
 
 #include "jit/arm64/encoder.h"
