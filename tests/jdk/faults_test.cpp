@@ -34,9 +34,6 @@ TEST(Faults, ATruncatedMappingThrowsUntilTheFileGrowsAgain) {
 }
 
 TEST(Faults, ACrashShowsTheJavaStack) {
-  if (__has_feature(address_sanitizer)) {
-    GTEST_SKIP() << "the sanitizer reports this crash itself";
-  }
   const Outcome outcome = runShunt({"-Xint", "natives.Faults", "wild"});
   EXPECT_THAT(outcome.errors, HasSubstr("ended by SIGSEGV"));
   EXPECT_THAT(outcome.errors, HasSubstr("\tat jdk.internal.misc.Unsafe.putInt(Native Method)\n"));

@@ -66,7 +66,7 @@ TEST(HotSpotOptions, OneThatWouldChangeCompilationSaysSo) {
 
 TEST(HotSpotOptions, SetWhatTheProgramSeesOfTheMachine) {
   EXPECT_EQ(runShunt({"-XX:ActiveProcessorCount=7", kResources, "processors"}).output, "7\n");
-  EXPECT_EQ(runShunt({"-XX:MaxRAM=1g", "-XX:MaxRAMPercentage=62.5", kResources, "heap"}).output, "640\n");
+  EXPECT_EQ(runShunt({"-XX:MaxRAM=1g", "-XX:MaxRAMPercentage=37.5", kResources, "heap"}).output, "384\n");
   EXPECT_EQ(runShunt({"-XX:MaxRAM=100m", kResources, "heap"}).output, "50\n");
   EXPECT_EQ(runShunt({"-XX:MaxDirectMemorySize=3m", kResources, "direct"}).output, "caught after 3\n");
   EXPECT_EQ(runShunt({kResources, "collection"}).output, "true\n");

@@ -13,8 +13,6 @@ using harness::runShunt;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-constexpr bool kIsSanitized = __has_feature(address_sanitizer);
-
 Outcome runHost(const char* scenario) {
   return harness::runBuiltProgram({SHUNT_TEST_HOST, SHUNT_JDK "/lib/server/libjvm.so", SHUNT_TEST_CLASSES, scenario});
 }
@@ -76,9 +74,6 @@ TEST(Crashes, InNativeCodeNameTheFunctionAndTheJavaCallers) {
 }
 
 TEST(Crashes, AFullNativeStackIsReported) {
-  if (kIsSanitized) {
-    GTEST_SKIP() << "the sanitizer reports this crash itself";
-  }
   const Outcome outcome = runShunt({"natives.Library", "recurse", SHUNT_TEST_LIBRARY});
   EXPECT_THAT(outcome.errors, HasSubstr("SIGSEGV (stack overflow in native code)"));
   EXPECT_THAT(outcome.errors, HasSubstr("\tat natives.Library.recurse(Native Method)\n"));
@@ -86,9 +81,6 @@ TEST(Crashes, AFullNativeStackIsReported) {
 }
 
 TEST(Crashes, InCompiledCodeNameTheTierAndTheLine) {
-  if (kIsSanitized) {
-    GTEST_SKIP() << "the sanitizer reports this crash itself";
-  }
   const Outcome outcome = runShunt({"-Xcomp", "-XX:TieredStopAtLevel=1", "natives.Faults", "wild"});
   EXPECT_THAT(outcome.errors, HasSubstr("ended by SIGSEGV at address 0x8 "));
   EXPECT_THAT(outcome.errors, HasSubstr("In baseline code"));

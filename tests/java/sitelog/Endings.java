@@ -24,7 +24,7 @@ public class Endings {
     static void fault() throws ReflectiveOperationException {
         Field field = Unsafe.class.getDeclaredField("theUnsafe");
         field.setAccessible(true);
-        ((Unsafe) field.get(null)).putInt(0, 0);
+        ((Unsafe) field.get(null)).putInt(8, 0); // Not null, which a sanitizer would stop before the fault.
     }
 
     public static void main(String[] arguments) throws Exception {
