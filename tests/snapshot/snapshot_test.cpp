@@ -89,7 +89,7 @@ const std::vector<Scene> kScenes = {
     {"MoreModules", {}, {"--add-modules=jdk.incubator.vector"}, "incubator", false},
     {"BootProperty", {}, {"-Djava.lang.Integer.IntegerCache.high=1000"}, "main", false},
     {"SystemAssertions", {}, {"-ea:java.lang..."}, "true true", false},
-    {"SmallHeap", {}, {"-Xmx4m"}, "4194304", false},
+    {"SmallHeap", {}, {"-Xmx2m"}, "2097152", false},
 };
 INSTANTIATE_TEST_SUITE_P(Snapshot, Worlds, testing::ValuesIn(kScenes),
                          [](const auto& test) { return test.param.name; });
