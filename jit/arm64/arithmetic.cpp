@@ -1,5 +1,7 @@
 // The CPU divides, shifts and converts as Java does, so no operation needs a special case.
 
+#include <asmjit/arm/a64utils.h>
+
 #include <optional>
 #include <utility>
 

@@ -3,7 +3,7 @@
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 file(GLOB_RECURSE parts CONFIGURE_DEPENDS
   ${runtime}/classfile/*.cpp ${runtime}/model/*.cpp ${runtime}/dispatch/*.cpp ${runtime}/bytecode/*.cpp)
-foreach(part address_map arena fatal fmt_library input_file lazy_memory options)
+foreach(part address_map arena fatal fmt_library input_file lazy_memory options text utf8)
   list(APPEND parts ${runtime}/support/${part}.cpp)
 endforeach()
 add_library(fuzzed_parts STATIC
