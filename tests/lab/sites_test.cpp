@@ -40,13 +40,17 @@ TEST(Sites, RunsAProgramAndComparesItWithASavedRun) {
   EXPECT_THAT(second.output, ContainsRegex("60,000 +4 -> 2 +polymorphic +megamorphic -> two classes +Phases.sum:18"));
 }
 
+// Only the build's copy of the launcher can load a sanitized VM.
+Path stockLauncher() {
+  return (__has_feature(address_sanitizer) ? Path(SHUNT_JDK) : stockJdk()) / "bin/java";
+}
+
 TEST(Record, LogsEveryVmHoweverItIsStarted) {
   SKIP_UNDER_EMULATION();
   const TemporaryFolder folder;
   const std::string logs = folder / "it's \"50%p\" done";
   const std::string script = R"(cd /; java "$@" && "$JAVA_HOME/bin/java" "$@" && "$0" "$@"; exit 3)";
-  const Outcome outcome =
-      runLab(Words{"record", "--out", logs, "--", "sh", "-c", script, stockJdk() / "bin/java"} + phases(3));
+  const Outcome outcome = runLab(Words{"record", "--out", logs, "--", "sh", "-c", script, stockLauncher()} + phases(3));
   EXPECT_EQ(outcome.status, 3);
   EXPECT_THAT(outcome.output, AllOf(HasSubstr("in 3 VMs"), ContainsRegex("180,000 +180,000 .* Phases.sum:18"),
                                     HasSubstr("33% lambda at Phases.java:26")))
@@ -62,7 +66,7 @@ TEST(Record, ReplacesTheLauncherOfAnotherJdk) {
   SKIP_UNDER_EMULATION();
   const TemporaryFolder other;
   create_directory(other / "bin");
-  copy_file(stockJdk() / "bin/java", other / "bin/java");
+  copy_file(stockLauncher(), other / "bin/java");
   create_directory_symlink(stockJdk() / "lib", other / "lib");
   writeFile(other / "release", "JAVA_VERSION=\"25\"\n");
   const Outcome outcome = runLab(

@@ -23,14 +23,19 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-// All but the VM's fixed regions. Those for cards and code lie so low that their addresses look like any other int.
+// AddressSanitizer's shadow memory follows the heap, and is so large that any pair of small ints points into it.
+constexpr uintptr_t kEndOfOwnRegions = __has_feature(address_sanitizer) ? 0x1000'7FFF'8000 : kHeapRange.end();
+
+// All that can be read but the VM's fixed regions. Those for cards and code lie so low that their addresses look like
+// any other int.
 std::vector<AddressRange> foreignMappings() {
   std::vector<AddressRange> mappings;
   std::istringstream lines(harness::readFile("/proc/self/maps"));
   for (std::string line; std::getline(lines, line);) {
     const uintptr_t begin = std::stoull(line, nullptr, 16);
     const uintptr_t end = std::stoull(line.substr(line.find('-') + 1), nullptr, 16);
-    if (begin < kCardTableRange.begin || begin >= kHeapRange.end()) {
+    const bool isReadable = line[line.find(' ') + 1] == 'r';
+    if (isReadable && (begin < kCardTableRange.begin || begin >= kEndOfOwnRegions)) {
       mappings.push_back({.begin = begin, .size = end - begin});
     }
   }

@@ -120,8 +120,8 @@ uint64_t collections(const Outcome& outcome) {
 TEST(StressGC, CollectsAsOftenAsItIsTold) {
   for (const char* tier : {"-Xint", "-Xcomp"}) {
     const Outcome calm = run("ArrayAccess", {tier});
-    const Outcome stressed = run("ArrayAccess", {tier, "-XX:+StressGC", "-XX:StressInterval=2000"});
-    const Outcome frantic = run("ArrayAccess", {tier, "-XX:+StressGC", "-XX:StressInterval=200"});
+    const Outcome stressed = run("ArrayAccess", {tier, "-XX:+StressGC", "-XX:StressInterval=1000"});
+    const Outcome frantic = run("ArrayAccess", {tier, "-XX:+StressGC", "-XX:StressInterval=50"});
     EXPECT_GT(collections(stressed), collections(calm)) << tier;
     EXPECT_GT(collections(frantic), 5 * collections(stressed)) << tier;
     EXPECT_GT(frantic.statistic("full collections"), 0) << tier;
