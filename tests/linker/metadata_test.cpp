@@ -23,19 +23,14 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-// AddressSanitizer's shadow memory follows the heap, and is so large that any pair of small ints points into it.
-constexpr uintptr_t kEndOfOwnRegions = __has_feature(address_sanitizer) ? 0x1000'7FFF'8000 : kHeapRange.end();
-
-// All that can be read but the VM's fixed regions. Those for cards and code lie so low that their addresses look like
-// any other int.
+// All but the VM's fixed regions. Those for cards and code lie so low that their addresses look like any other int.
 std::vector<AddressRange> foreignMappings() {
   std::vector<AddressRange> mappings;
   std::istringstream lines(harness::readFile("/proc/self/maps"));
   for (std::string line; std::getline(lines, line);) {
     const uintptr_t begin = std::stoull(line, nullptr, 16);
     const uintptr_t end = std::stoull(line.substr(line.find('-') + 1), nullptr, 16);
-    const bool isReadable = line[line.find(' ') + 1] == 'r';
-    if (isReadable && (begin < kCardTableRange.begin || begin >= kEndOfOwnRegions)) {
+    if (begin < kCardTableRange.begin || begin >= kHeapRange.end()) {
       mappings.push_back({.begin = begin, .size = end - begin});
     }
   }
@@ -59,6 +54,9 @@ std::vector<const void*> findForeignPointers() {
 class Metadata : public testing::Test {
  protected:
   void SetUp() override {
+    if (__has_feature(address_sanitizer)) {
+      GTEST_SKIP() << "the sanitizer's memory lies at such round addresses that a pair of ints can look like a pointer";
+    }
     constexpr uintptr_t kSmallAddressSpace = uintptr_t{1} << 40;
     if (addressOf(this) < kSmallAddressSpace) {
       GTEST_SKIP() << "addresses are so short here, as under qemu, that a pair of ints can look like a pointer";
