@@ -3,6 +3,7 @@
 #include "runtime/heap/barrier.h"
 #include "runtime/heap/roots.h"
 #include "runtime/model/loader.h"
+#include "runtime/support/snapshot_state.h"
 #include "runtime/threads/safepoint.h"
 
 namespace shunt {
@@ -13,7 +14,7 @@ constinit KnownField referenceDiscovered{"java/lang/ref/Reference", "discovered"
 constinit KnownField softTimestamp{"java/lang/ref/SoftReference", "timestamp", "J"};
 constinit KnownField softClock{"java/lang/ref/SoftReference", "clock", "J"};
 
-Ref pendingHead = Ref::Null;
+SHUNT_SNAPSHOT_STATE Ref pendingHead = Ref::Null;
 Event pendingEvent;
 int64_t softClockValue = 0;
 

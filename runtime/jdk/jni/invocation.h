@@ -17,6 +17,8 @@ Thread* attachForeignThread();
 
 // Makes the thread groups and this thread's java.lang.Thread. Throws JavaThrow.
 void createMainThread(Thread& thread);
+// In its place, for the main thread of a snapshot.
+void resumeMainThread(Thread& thread, Object* javaThread);
 
 // From the end of createMainThread to the end of DestroyJavaVM.
 bool isVmAlive();
