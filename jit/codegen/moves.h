@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "jit/codegen/assembler.h"
 
 namespace shunt::jit {

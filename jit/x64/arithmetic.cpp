@@ -3,7 +3,7 @@
 namespace shunt::jit {
 namespace {
 
-namespace Inst = x86::Inst;
+namespace Inst = x86::Inst;  // NOLINT(readability-identifier-naming): asmjit's name
 
 uint32_t byWidth(Kind kind, uint32_t narrow, uint32_t wide) {
   return isWide(kind) ? wide : narrow;

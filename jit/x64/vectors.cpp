@@ -1,9 +1,11 @@
+#include <algorithm>
+
 #include "jit/x64/encoder.h"
 
 namespace shunt::jit {
 namespace {
 
-namespace Inst = x86::Inst;
+namespace Inst = x86::Inst;  // NOLINT(readability-identifier-naming): asmjit's name
 
 constexpr uint32_t kYmmSize = 32;
 constexpr uint32_t kNone = Inst::kIdNone;
