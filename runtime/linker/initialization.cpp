@@ -38,16 +38,17 @@ void awaitOtherThread(Thread& thread, const Class& klass) {
 // Steps 1 to 6 of JVMS 5.5. Returns whether it falls to this call to initialise the class.
 bool claim(Thread& thread, Class& klass) {
   std::unique_lock lock(stateMutex);
+  while (klass.state.get() == ClassState::BeingInitialized && klass.initializingThreadId != thread.id) {
+    lock.unlock();
+    awaitOtherThread(thread, klass);
+    lock.lock();
+  }
   if (klass.state.get() == ClassState::Linked) {
     klass.initializingThreadId = thread.id;
     klass.state.set(ClassState::BeingInitialized);
     return true;
   }
-  const bool isAnothers = klass.state.get() == ClassState::BeingInitialized && klass.initializingThreadId != thread.id;
   lock.unlock();
-  if (isAnothers) {
-    awaitOtherThread(thread, klass);
-  }
   if (klass.state.get() == ClassState::Erroneous) {
     throwNew(thread, kNoClassDefFoundError, "Could not initialize class " + klass.externalName(),
              Handle(klass.initializationError));
@@ -101,6 +102,13 @@ void initializeSupertypes(Thread& thread, const Class& klass) {
   initializeClass(thread, *klass.super);
   std::vector<const Class*> visited;
   initializeSuperinterfaces(thread, klass, visited);
+}
+
+bool hasErroneousSupertype(const Class& klass) {
+  const auto isErroneous = [](const Class* type) {
+    return type != nullptr && type->state.get() == ClassState::Erroneous;
+  };
+  return isErroneous(klass.super) || std::ranges::any_of(klass.itable, isErroneous, &ItableRow::interface);
 }
 
 void runInitializer(Thread& thread, const Class& klass) {
@@ -158,11 +166,18 @@ void initializeClass(Thread& thread, Class& klass) {
   if (!claim(thread, klass)) {
     return;
   }
+  bool isPrepared = false;
   try {
     assignConstantValues(thread, klass);
     initializeSupertypes(thread, klass);
+    isPrepared = true;
     runInitializer(thread, klass);
   } catch (const JavaThrow&) {
+    // If the VM itself ran out of stack or memory, no initialiser has failed, and the next use may try again.
+    if (!isPrepared && !hasErroneousSupertype(klass)) {
+      finish(klass, ClassState::Linked);
+      throw;
+    }
     // The failure of a supertype is an Error already.
     fail(thread, klass, !isPending(thread, "java/lang/Error"));
   }

@@ -6,7 +6,10 @@ namespace shunt {
 namespace {
 
 TEST(Exhaustion, AnOverflowWhileMakingAnotherExceptionIsRecoverable) {
-  EXPECT_EQ(harness::runShunt({"natives.Exhaustion", "stack"}).output, "/ by zero\n/ by zero\n");
+  // Compiled frames fill the native stack, on which the VM initialises the exception's class.
+  for (const char* mode : {"-Xint", "-Xmixed", "-Xbatch", "-Xcomp"}) {
+    EXPECT_EQ(harness::runShunt({mode, "natives.Exhaustion", "stack"}).output, "/ by zero\n/ by zero\n") << mode;
+  }
 }
 
 TEST(Exhaustion, AFullHeapStillGivesAnErrorAndTheFirstHasATrace) {
