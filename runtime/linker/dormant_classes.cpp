@@ -63,6 +63,7 @@ Class* build(Package& package, std::span<const uint8_t> bytes) {
   const ClassFile file =
       parseClassFile(bytes, {.expectedName = {}, .trusted = true, .privileged = !isApplicationLoader(loader)});
   std::vector<Class*> interfaces;
+  interfaces.reserve(file.interfaceIndices.size());
   for (const uint16_t index : file.interfaceIndices) {
     interfaces.push_back(prebuildClass(file.text(index)));
   }

@@ -42,6 +42,7 @@ ConstraintRef& moveToRoot(ConstraintRef& constraint) {
 const UnloadingListener listener([] {
   const std::scoped_lock lock(loaderTableMutex);
   std::erase_if(constraints, [](const auto& entry) { return isDying(entry.first); });
+  // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): any order gives the same result
   for (auto& [loader, byName] : constraints) {
     for (auto& [name, constraint] : byName) {
       const Class*& klass = moveToRoot(constraint)->klass;

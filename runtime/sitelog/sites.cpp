@@ -1,6 +1,7 @@
 #include "runtime/sitelog/sites.h"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "runtime/bytecode/bytecode_text.h"

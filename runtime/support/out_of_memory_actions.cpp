@@ -23,9 +23,9 @@ bool concernsHeapOrClasses(std::string_view message) {
 }
 
 void runCommand(std::string_view error) {
-  const std::string command = withProcessId(std::string(options.onOutOfMemoryError));
+  const std::string command = withProcessId(options.onOutOfMemoryError);
   printText(stdout, fmt::format("#\n# {}\n#   Executing /bin/sh -c \"{}\"...\n", error, command));
-  // NOLINTNEXTLINE(cert-env33-c): the user has asked for a shell command
+  // NOLINTNEXTLINE(bugprone-command-processor): the user has asked for a shell command
   if (std::system(command.c_str()) == -1) {
     printText(stderr, "Shunt: the command of -XX:OnOutOfMemoryError could not be started\n");
   }

@@ -78,8 +78,8 @@ void exitProcess(int32_t status) {
   std::exit(status);
 }
 
-std::string withProcessId(std::string text) {
-  return replaceAll(std::move(text), "%p", std::to_string(getpid()));
+std::string withProcessId(std::string_view text) {
+  return replaceAll(text, "%p", std::to_string(getpid()));
 }
 
 void openLog(const LogRequest& request) {

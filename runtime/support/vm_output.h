@@ -24,7 +24,7 @@ void printText(FILE* stream, std::string_view text);
 [[noreturn]] void exitProcess(int32_t status);
 
 // With the process id in place of each %p.
-std::string withProcessId(std::string text);
+std::string withProcessId(std::string_view text);
 
 enum class LogTopic : uint8_t { Collections, ClassLoading };
 

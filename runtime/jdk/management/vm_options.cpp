@@ -19,8 +19,8 @@ struct VmOption {
 
   jstring name = nullptr;  // null if there is no such option
   jvalue value{};
-  Type type{};
-  Origin origin{};
+  Type type = Type::Boolean;
+  Origin origin = Origin::Default;
   uint32_t flags = 0;  // whether it can be written, and whether it is listed among the diagnostic options
   std::array<void*, 2> reserved{};
 };
@@ -36,7 +36,7 @@ struct Fact {
 int64_t directMemoryLimit() {
   const std::vector<SystemProperty>& properties = currentLaunch().commandLine.properties;
   const auto found = std::ranges::find(properties, "sun.nio.MaxDirectMemorySize", &SystemProperty::key);
-  return found == properties.end() ? 0 : std::atoll(found->value.c_str());
+  return found == properties.end() ? 0 : std::strtoll(found->value.c_str(), nullptr, /*base=*/0);
 }
 
 // In Java, since it reads the heap's size.

@@ -57,7 +57,7 @@ void writeStartupList() {
 }  // namespace
 
 void writeStartupListAtExit() {
-  listFile = std::fopen(options.recordStartupList.data(), "we");
+  listFile = std::fopen(std::string(options.recordStartupList).c_str(), "we");
   if (listFile == nullptr) {
     throw FileError(fmt::format("Cannot write {}: {}", options.recordStartupList, std::strerror(errno)));
   }
