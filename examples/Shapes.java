@@ -30,7 +30,7 @@ public class Shapes {
         }
     }
 
-    static final int CALLS = 4_000_000;
+    static final int CALLS = 1_000_000;
 
     static double totalArea(Shape[] shapes) {
         double total = 0;
