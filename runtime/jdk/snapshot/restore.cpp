@@ -14,6 +14,7 @@
 #include "runtime/jdk/snapshot/snapshot_file.h"
 #include "runtime/model/known.h"
 #include "runtime/support/statistics.h"
+#include "runtime/support/text.h"
 
 namespace shunt::snapshot {
 namespace {
@@ -45,8 +46,7 @@ bool reachesTheLibrary(const AssertionSwitch& option) {
 void checkOptions(const CommandLine& line) {
   const Options& values = line.options;
   // Under -Xbatch the compiler's decisions must not depend on whether there is a snapshot.
-  if (!values.useSnapshot || values.verboseClass || !values.siteLog.empty() || values.bytecodeVerificationLocal ||
-      !values.backgroundCompilation) {
+  if (!values.useSnapshot || values.verboseClass || values.bytecodeVerificationLocal || !values.backgroundCompilation) {
     throw Unfit("an option needs to see the class library boot");
   }
   if (!line.bootClassPathAppend.empty() || !line.modulePatches.empty()) {
@@ -72,8 +72,7 @@ class ModuleRoots {
     }
     hasMainModule_ |= isMain;
     for (std::string_view rest = property.value; !rest.empty();) {
-      const std::string_view name = rest.substr(0, rest.find(','));
-      rest.remove_prefix(std::min(name.size() + 1, rest.size()));
+      const std::string_view name = takeUntil(rest, ',');
       addsDefaults_ |= name == kDefaults;
       addsOthers_ |= name != kDefaults && !modules_.has(name);
     }

@@ -13,6 +13,8 @@
 #include "runtime/linker/dormant_classes.h"
 #include "runtime/support/input_file.h"
 #include "runtime/support/options.h"
+#include "runtime/support/text.h"
+#include "runtime/support/text_file.h"
 
 namespace shunt::snapshot {
 namespace {
@@ -65,12 +67,9 @@ void writeStartupListAtExit() {
 }
 
 void prebuildListedClasses(const std::string& path) {
-  const InputFile file(path);
-  const std::vector<uint8_t> bytes = file.read(0, file.size());
+  const std::string text = readTextFile(path);
   const Class* klass = nullptr;
-  for (std::string_view rest(reinterpret_cast<const char*>(bytes.data()), bytes.size()); !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+  for (const std::string_view line : splitLines(text)) {
     if (!line.starts_with(' ')) {
       klass = prebuildClass(line);
     } else if (klass != nullptr) {
