@@ -71,7 +71,9 @@ public class Tiers {
 
     static void awaitSignal() {
         while (!signal.stops()) {
-            TURNS.incrementAndGet();
+            synchronized (TURNS) {
+                TURNS.incrementAndGet();
+            }
         }
     }
 
@@ -85,7 +87,10 @@ public class Tiers {
                 Thread.sleep(1);
             }
         }
-        signal = Stopper.make();
+        // Between the load and the store, the loop must not run long enough to get a second version.
+        synchronized (TURNS) {
+            signal = Stopper.make();
+        }
         for (Thread thread : threads) {
             thread.join();
         }
