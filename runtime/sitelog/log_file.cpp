@@ -17,16 +17,6 @@
 namespace shunt::sitelog {
 namespace {
 
-std::string expand(std::string_view pattern) {
-  std::string path;
-  while (!pattern.empty()) {
-    const bool isEscape = pattern.starts_with("%p") || pattern.starts_with("%%");
-    path += pattern.starts_with("%p") ? std::to_string(getpid()) : std::string(1, pattern.front());
-    pattern.remove_prefix(isEscape ? 2 : 1);
-  }
-  return path;
-}
-
 std::string describeFailure(const std::string& path, std::string_view cause) {
   return fmt::format("Cannot write the site log {}: {}", path, cause);
 }
@@ -56,7 +46,7 @@ const char* nameOf(CodeTier tier) {
   return kNames[static_cast<size_t>(tier)];
 }
 
-LogFile::LogFile() : path_(expand(options.siteLog)), stream_(claim(path_)) {}
+LogFile::LogFile() : path_(withProcessId(options.siteLog)), stream_(claim(path_)) {}
 
 uint64_t LogFile::time() const {
   return std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start_).count();

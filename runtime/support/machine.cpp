@@ -1,6 +1,5 @@
 #include "runtime/support/machine.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sched.h>
 #include <unistd.h>
@@ -12,30 +11,16 @@
 #include "runtime/support/lazy_memory.h"
 #include "runtime/support/options.h"
 #include "runtime/support/text.h"
+#include "runtime/support/text_file.h"
 
 namespace shunt {
 namespace {
 
 constexpr int64_t kUnlimited = INT64_MAX;
 
-// Empty if there is no such file. The kernel's files do not know their size.
-std::string readKernelFile(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) {
-    return {};
-  }
-  std::string text;
-  std::array<char, 4 * kKiB> buffer;
-  for (ssize_t count = 0; (count = read(descriptor, buffer.data(), buffer.size())) > 0;) {
-    text.append(buffer.data(), count);
-  }
-  close(descriptor);
-  return text;
-}
-
 // The first two numbers in a file. One that is missing, "max" or -1 is unlimited.
 std::array<int64_t, 2> readLimits(const std::string& path) {
-  std::string text = readKernelFile(path);
+  std::string text = tryReadTextFile(path).value_or("");
   std::array<int64_t, 2> limits{};
   char* rest = text.data();
   for (int64_t& limit : limits) {
@@ -79,7 +64,7 @@ int64_t tightestLimit(const ControlGroups& groups, std::string_view controller, 
   if (!options.useContainerSupport) {
     return kUnlimited;
   }
-  Group group = findGroup(readKernelFile(groups.membership), controller);
+  Group group = findGroup(tryReadTextFile(groups.membership).value_or(""), controller);
   const std::string root = group.isVersion1 ? fmt::format("{}/{}", groups.root, controller) : groups.root;
   group.folder = group.folder == "/" ? root : root + group.folder;
   int64_t limit = limitOf(group);

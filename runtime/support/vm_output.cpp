@@ -44,7 +44,7 @@ FILE* openOutput(const std::string& output) {
   if (output == "stdout" || output == "stderr") {
     return output == "stdout" ? stdout : stderr;
   }
-  const std::string path = replaceAll(withProcessId(output), "%t", startTime());
+  const std::string path = withProcessId(replaceAll(output, "%t", startTime()));
   FILE* file = std::fopen(path.c_str(), "we");
   if (file == nullptr) {
     throw std::runtime_error(fmt::format("Cannot write the log {}: {}", path, std::strerror(errno)));
@@ -79,7 +79,16 @@ void exitProcess(int32_t status) {
 }
 
 std::string withProcessId(std::string_view text) {
-  return replaceAll(text, "%p", std::to_string(getpid()));
+  std::string expanded;
+  while (!text.empty()) {
+    if (removePrefix(text, "%p")) {
+      expanded += std::to_string(getpid());
+    } else {
+      expanded += text.front();
+      text.remove_prefix(text.starts_with("%%") ? 2 : 1);
+    }
+  }
+  return expanded;
 }
 
 void openLog(const LogRequest& request) {

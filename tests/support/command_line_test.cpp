@@ -2,7 +2,9 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
+#include <array>
 #include <cstdlib>
 #include <tuple>
 
@@ -140,6 +142,23 @@ TEST(CommandLine, ToolOptionsComeFirst) {
   setenv("JAVA_TOOL_OPTIONS", "-Da='b", 1);
   EXPECT_THROW(withToolOptions({}), CommandLineError);
   unsetenv("JAVA_TOOL_OPTIONS");
+}
+
+TEST(CommandLine, AFileOfOptionsMayBeAPipe) {
+  constexpr std::string_view kText = "-Xint -ea\n";
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  ASSERT_EQ(write(ends[1], kText.data(), kText.size()), std::ssize(kText));
+  close(ends[1]);
+  EXPECT_THAT(withToolOptions(Arguments{"-XX:VMOptionsFile=/dev/fd/" + std::to_string(ends[0])}),
+              ElementsAre("-Xint", "-ea"));
+  close(ends[0]);
+  EXPECT_THROW(withToolOptions(Arguments{"-XX:VMOptionsFile=/dev/zero"}), CommandLineError);
+  EXPECT_THROW(withToolOptions(Arguments{"-XX:VMOptionsFile=/"}), CommandLineError);
+}
+
+TEST(CommandLine, TwoPercentSignsStandForOne) {
+  EXPECT_EQ(withProcessId("date +%%s %%p %p %"), "date +%s %p " + std::to_string(getpid()) + " %");
 }
 
 TEST(CommandLine, TakesHotSpotsOtherNames) {
