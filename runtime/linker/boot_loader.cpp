@@ -59,7 +59,6 @@ Class* loadBootClass(Thread& thread, std::string_view name) {
   if (!isClassName(name)) {
     return nullptr;
   }
-  // An agent must see the bytes.
   if (Class* woken = wakeDormantClass(thread, Loader::boot(), name)) {
     return woken;
   }

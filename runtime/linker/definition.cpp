@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <cstdio>
 
 #include "runtime/heap/metadata_room.h"
 #include "runtime/linker/access.h"
@@ -23,6 +22,7 @@
 #include "runtime/sitelog/events.h"
 #include "runtime/support/options.h"
 #include "runtime/support/statistics.h"
+#include "runtime/support/uptime.h"
 #include "runtime/support/vm_output.h"
 
 namespace shunt {
@@ -87,9 +87,8 @@ const Symbol* chooseName(Thread& thread, const Loader& loader, Realm& realm, con
 }
 
 void printClassEvent(std::string_view tag, std::string_view text) {
-  static const auto start = std::chrono::steady_clock::now();
-  const std::chrono::duration<double> uptime = std::chrono::steady_clock::now() - start;
-  writeLog(LogTopic::ClassLoading, fmt::format("[{:.3f}s][info][class,{}] {}\n", uptime.count(), tag, text));
+  const std::chrono::duration<double> seconds = uptime();
+  writeLog(LogTopic::ClassLoading, fmt::format("[{:.3f}s][info][class,{}] {}\n", seconds.count(), tag, text));
 }
 
 void reportUnloaded() {
@@ -101,14 +100,6 @@ void reportUnloaded() {
 }
 
 const UnloadingListener unloadingReporter(reportUnloaded);
-
-void reportLoaded(const Class& klass, std::string_view source) {
-  statistics.classesLoaded.add();
-  sitelog::logLoaded(klass, source);
-  if (options.verboseClass) {
-    printClassEvent("load", fmt::format("{} source: {}", klass.externalName(), source));
-  }
-}
 
 // Where a class comes from, beyond what its definition says.
 struct Origin {
@@ -169,6 +160,14 @@ Outcome define(Thread& thread, Loader& loader, const ClassDefinition& definition
 }
 
 }  // namespace
+
+void reportLoaded(const Class& klass, std::string_view source) {
+  statistics.classesLoaded.add();
+  sitelog::logLoaded(klass, source);
+  if (options.verboseClass) {
+    printClassEvent("load", fmt::format("{} source: {}", klass.externalName(), source));
+  }
+}
 
 LoaderLock::LoaderLock(Thread& thread, const Loader& loader) {
   if (!loader.isBoot() && parallelLockMap.objectOf(loader.object()) == nullptr) {

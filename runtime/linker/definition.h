@@ -26,6 +26,8 @@ class LoaderLock {
 // Until Throwable is loaded, a damaged class file is a ClassFileError.
 Class& defineBootClass(Thread& thread, std::string_view name, const FoundClass& found, Module& module);
 
+// Counts and logs a class that has just been published.
+void reportLoaded(const Class& klass, std::string_view source);
 // The last step of linkClass.
 void markLinked(Class& klass);
 

@@ -148,7 +148,7 @@ Class* wakeDormantClass(Thread& thread, Loader& loader, std::string_view name) {
   createMirror(thread, klass, domain);
   Class& winner = publishClass(klass);
   if (&winner == &klass) {
-    statistics.classesLoaded.add();
+    reportLoaded(klass, klass.package->module->location->view());
     statistics.classesWoken.add();
   }
   return &winner;

@@ -1,4 +1,4 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "tests/harness/child_process.h"
 
@@ -21,6 +21,11 @@ TEST(Loading, TheBootLoaderSeesOnlyItsModulesThatAreDefined) {
 TEST(Loading, TheAppendedPathFeedsTheUnnamedModuleOfTheBootLoader) {
   EXPECT_EQ(runShunt({"-Xbootclasspath/a:" SHUNT_TEST_CLASSES, "linker.Whereabouts", "linker.Shapes"}).output,
             "linker in null\n");
+}
+
+TEST(Loading, AClassFromTheSnapshotIsReportedLikeAnyOther) {
+  EXPECT_THAT(runShunt({"-Xshare:on", "linker.Announcing", "java.util.Formatter"}).output,
+              testing::HasSubstr("[class,load] java.util.Formatter source: jrt:/java.base\n"));
 }
 
 TEST(Loading, APatchAddsClassesToABootModule) {
