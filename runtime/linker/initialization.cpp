@@ -123,8 +123,8 @@ void runInitializer(Thread& thread, const Class& klass) {
 // The cause of every later NoClassDefFoundError: it tells of the failure, and does not keep its objects alive.
 Object* summarizeFailure(Thread& thread, Handle failure) {
   std::string text = "Exception " + failure->klass().externalName();
-  if (const std::string message = detailMessageOf(failure.get()); !message.empty()) {
-    text += ": " + message;
+  if (Object* message = known::throwableMessage.objectOf(failure.get())) {
+    text += ": " + toModifiedUtf8(message);
   }
   text += fmt::format(" [in thread \"{}\"]", nameOf(thread));
 

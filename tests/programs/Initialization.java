@@ -1,5 +1,6 @@
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 
 /** When classes are initialised, in what order, and what happens if that fails or two threads race (JLS 12.4). */
@@ -47,6 +48,10 @@ public class Initialization {
         static int value = Integer.parseInt("broken");
     }
 
+    static class Speechless {
+        static int value = Optional.<Integer>empty().orElseThrow(() -> new IllegalStateException(""));
+    }
+
     static class Slow {
         static int value;
 
@@ -86,6 +91,14 @@ public class Initialization {
         return Slow.increment();
     }
 
+    static Throwable causeOfLaterFailures() {
+        try {
+            throw new AssertionError(Speechless.value);
+        } catch (NoClassDefFoundError failure) {
+            return failure.getCause();
+        }
+    }
+
     public static void main(String[] args) {
         events("constant", () -> Derived.CONSTANT);
         events("array and literal", () -> new Derived[1].length + Derived.class.getName());
@@ -97,6 +110,8 @@ public class Initialization {
         Report.repeat("cycle", () -> Chicken.value + " " + Egg.value);
         Report.once("first failure", () -> Broken.value);
         Report.repeat("later failures", () -> Broken.value);
+        Report.once("an empty message", () -> Speechless.value);
+        Report.repeat("its summary", Initialization::causeOfLaterFailures);
         Report.once("the second thread waits", Initialization::raceForSlow);
     }
 }
