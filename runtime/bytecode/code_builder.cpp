@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "runtime/bytecode/translator.h"
+#include "runtime/support/hashing.h"
 
 namespace shunt {
 namespace {
@@ -11,7 +12,6 @@ namespace {
 constexpr uint32_t kMostSlots = 65'000;
 // How far back a result is redirected: enough for a cast, or for a constructor with a few computed arguments.
 constexpr uint32_t kRedirectWindow = 8;
-constexpr uint64_t kGoldenRatio = 0x9E37'79B9'7F4A'7C15;
 
 template <typename T>
 std::span<T> copyUnlessEmpty(Arena& arena, std::span<const T> source) {
@@ -37,7 +37,7 @@ uint16_t CodeBuilder::newSlot() {
 }
 
 Operand CodeBuilder::constant(Slot value, Kind kind) {
-  uint16_t& index = recentConstants_[(value.bits * kGoldenRatio) >> (64 - kRecentConstantBits)];
+  uint16_t& index = recentConstants_[(value.bits * kHashMultiplier64) >> (64 - kRecentConstantBits)];
   if (index >= constants_.size() || constants_[index].bits != value.bits) {
     if (constants_.size() > UINT16_MAX) {
       throw MalformedBytecode("the method has too many constants");

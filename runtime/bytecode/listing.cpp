@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "runtime/bytecode/bytecode_text.h"
 #include "runtime/bytecode/register_code.h"
 #include "runtime/model/descriptor.h"
 
@@ -16,19 +17,8 @@ std::string describeOperand(const RegisterCode& code, Operand operand) {
   if (!operand.isConstant) {
     return fmt::format("s{}", operand.index);
   }
-  const Slot value = code.constants[operand.index];
-  switch (operand.kind) {
-    case Kind::Int:
-      return fmt::format("{}", value.asInt());
-    case Kind::Long:
-      return fmt::format("{}L", value.asLong());
-    case Kind::Float:
-      return fmt::format("{}F", value.asFloat());
-    case Kind::Double:
-      return fmt::format("{}D", value.asDouble());
-    default:
-      return "null";
-  }
+  const bool isNumber = operand.kind != Kind::Reference && operand.kind != Kind::Void;
+  return isNumber ? numberText(code.constants[operand.index], operand.kind) : "null";
 }
 
 std::string describeConstant(const RegisterCode& code, uint32_t index) {

@@ -25,22 +25,18 @@ uint64_t& counterFor(SiteCensus& census, const CallSite& site) {
   }
 }
 
-void countSites(SiteCensus& census, const Class& klass) {
-  for (const Method& method : klass.methods) {
-    if (const RegisterCode* code = method.registerCode.get()) {
-      for (const CallSite& site : code->sites) {
-        counterFor(census, site)++;
-      }
-    }
-  }
-}
-
 }  // namespace
 
 SiteCensus takeSiteCensus() {
   const std::shared_lock hold = holdOffUnloading();
   SiteCensus census;
-  Realm::forEach([&](Realm& realm) { realm.forEachDefinedClass([&](Class& klass) { countSites(census, klass); }); });
+  forEachSurvivingMethod([&](const Method& method) {
+    if (const RegisterCode* code = method.registerCode.get()) {
+      for (const CallSite& site : code->sites) {
+        counterFor(census, site)++;
+      }
+    }
+  });
   return census;
 }
 

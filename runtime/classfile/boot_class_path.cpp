@@ -2,11 +2,11 @@
 
 #include <sys/stat.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "runtime/classfile/jar.h"
 #include "runtime/classfile/names.h"
+#include "runtime/support/text.h"
 
 namespace shunt {
 namespace {
@@ -65,8 +65,7 @@ std::optional<FoundClass> BootClassPath::findAppended(std::string_view className
 
 void BootClassPath::add(std::string_view module, std::string_view paths) {
   while (!paths.empty()) {
-    const std::string path(paths.substr(0, paths.find(':')));
-    paths.remove_prefix(std::min(path.size() + 1, paths.size()));
+    const std::string path(takeUntil(paths, ':'));
     if (hasType(path, S_IFDIR)) {
       entries_.push_back({.module = std::string(module), .path = path, .jar = nullptr});
     } else if (hasType(path, S_IFREG)) {

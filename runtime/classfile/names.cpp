@@ -1,13 +1,12 @@
 #include "runtime/classfile/names.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
+
+#include "runtime/support/utf8.h"
 
 namespace shunt {
 namespace {
-
-constexpr size_t kMostDimensions = 255;
 
 bool isNameCharacter(char character) {
   return character != '.' && character != ';' && character != '[' && character != '/';
@@ -27,38 +26,29 @@ size_t fieldTypeLength(std::string_view text) {
   return end != std::string_view::npos && isClassName(text.substr(start, end - start)) ? end + 1 : 0;
 }
 
-// The length of the two- or three-byte character that the text starts with, or 0 if it is malformed.
-size_t multibyteLength(std::string_view text, bool allowOverlong) {
-  constexpr int kBitsPerContinuation = 6;
-  constexpr uint32_t kLeastOfTwoBytes = 0x80;
-  constexpr uint32_t kLeastOfThreeBytes = 0x800;
-  const auto lead = static_cast<uint8_t>(text.front());
-  const size_t length = std::countl_one(lead);
-  if ((length != 2 && length != 3) || length > text.size()) {
-    return 0;
-  }
-  uint32_t value = lead & (UINT8_MAX >> length);
-  for (const char character : text.substr(1, length - 1)) {
-    const auto continuation = static_cast<uint8_t>(character);
-    if (std::countl_one(continuation) != 1) {
-      return 0;
-    }
-    value = value << kBitsPerContinuation | continuation % (1U << kBitsPerContinuation);
+// Takes one character of two or three bytes off the front. False if the text starts with none.
+bool takeMultibyte(std::string_view& text, bool allowOverlong) {
+  constexpr char32_t kLeastOfTwoBytes = 0x80;
+  constexpr char32_t kLeastOfThreeBytes = 0x800;
+  const size_t sizeBefore = text.size();
+  const std::optional<char32_t> code = takeUtf8Sequence(text);
+  const size_t length = sizeBefore - text.size();
+  if (!code || (length != 2 && length != 3)) {
+    return false;
   }
   // U+0000 takes two bytes.
-  const bool isShortest = length == 2 ? value == 0 || value >= kLeastOfTwoBytes : value >= kLeastOfThreeBytes;
-  return isShortest || allowOverlong ? length : 0;
+  return allowOverlong || (length == 2 ? *code == 0 || *code >= kLeastOfTwoBytes : *code >= kLeastOfThreeBytes);
 }
 
 }  // namespace
 
 bool isModifiedUtf8(std::string_view text, bool allowOverlong) {
   while (!text.empty()) {
-    const size_t length = static_cast<int8_t>(text.front()) > 0 ? 1 : multibyteLength(text, allowOverlong);
-    if (length == 0) {
+    if (static_cast<int8_t>(text.front()) > 0) {
+      text.remove_prefix(1);
+    } else if (!takeMultibyte(text, allowOverlong)) {
       return false;
     }
-    text.remove_prefix(length);
   }
   return true;
 }

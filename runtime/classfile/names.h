@@ -7,6 +7,9 @@
 // The grammar of text, names and descriptors (JVMS 4.2, 4.3 and 4.4.7).
 namespace shunt {
 
+// Of an array type.
+inline constexpr size_t kMostDimensions = 255;
+
 // Class files older than version 48 may spell a character with more bytes than it needs.
 bool isModifiedUtf8(std::string_view text, bool allowOverlong = false);
 

@@ -29,7 +29,7 @@ void append(CallSite& site, const Class& receiver, const Method& target) {
 }
 
 void remember(CallSite& site, const Class& receiver, const Method& target) {
-  const std::lock_guard lock(cacheMutex);
+  const std::scoped_lock lock(cacheMutex);
   const CacheState before = site.state();
   if (site.probe(receiver.classWord()) != nullptr || before == CacheState::Megamorphic) {
     return;

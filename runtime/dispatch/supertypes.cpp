@@ -4,13 +4,11 @@
 #include <bit>
 #include <vector>
 
+#include "runtime/support/hashing.h"
+
 namespace shunt {
 namespace {
 
-// 2^32 over the golden ratio, which spreads any ids over the high bits. Being odd, it also keeps apart the low n bits
-// of ids that are less than 2^n apart, so no table is larger than the span of its ids, rounded up. Supertypes are
-// mostly loaded together, so hundreds of them fit in a table of about their own number.
-constexpr uint32_t kHashMultiplier = 0x9E37'79B1;
 constexpr uint32_t kHashBits = 32;
 
 struct Supertype {
@@ -78,7 +76,10 @@ uint32_t depthOf(const Class& klass) {
 
 void buildSupertypes(Class& klass, Arena& arena) {
   const Class* super = klass.super;
-  klass.hash = klass.id * kHashMultiplier;
+  // An odd multiplier keeps apart the low n bits of ids that are less than 2^n apart, so no table is larger than the
+  // span of its ids, rounded up. Supertypes are mostly loaded together, so hundreds fit in a table of about their
+  // number.
+  klass.hash = klass.id * kHashMultiplier32;
   klass.depth = depthOf(klass);
   if (super != nullptr) {
     klass.display = super->display;

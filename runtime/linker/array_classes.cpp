@@ -1,6 +1,7 @@
 #include <array>
 #include <string>
 
+#include "runtime/classfile/names.h"
 #include "runtime/linker/class_builder.h"
 #include "runtime/linker/class_table.h"
 #include "runtime/linker/errors.h"
@@ -9,8 +10,6 @@
 
 namespace shunt {
 namespace {
-
-constexpr size_t kMostDimensions = 255;
 
 // All array classes share one list.
 std::span<Class*> arrayInterfaces() {

@@ -1,5 +1,7 @@
 #include "runtime/linker/class_builder.h"
 
+#include <classfile_constants.h>
+
 #include <array>
 #include <string_view>
 #include <utility>
@@ -29,7 +31,6 @@ constexpr std::array<std::pair<std::string_view, ReferenceStrength>, 5> kReferen
 }};
 
 constexpr size_t kMostArguments = 256;
-constexpr uint8_t kReturnOpcode = 0xB1;
 
 bool hasDeclaration(const ParsedMember& member) {
   return member.signatureIndex != 0 || !member.annotations.declared.empty() || !member.annotations.types.empty();
@@ -286,7 +287,7 @@ class ClassBuilder {
     if (finalize == nullptr || finalize->access.has(AccessFlags::kStatic | AccessFlags::kPrivate)) {
       draft_.hasFinalizer = draft_.super != nullptr && draft_.super->hasFinalizer;
     } else {
-      draft_.hasFinalizer = finalize->bytecode.size() != 1 || finalize->bytecode.front() != kReturnOpcode;
+      draft_.hasFinalizer = finalize->bytecode.size() != 1 || finalize->bytecode.front() != JVM_OPC_return;
     }
   }
 
@@ -294,6 +295,15 @@ class ClassBuilder {
   const ClassFile& file_;
   Arena& arena_;
 };
+
+uint16_t declaredModifiersOf(const Class& klass) {
+  if (klass.isArray()) {
+    constexpr uint16_t kVisibility = AccessFlags::kPublic | AccessFlags::kPrivate | AccessFlags::kProtected;
+    return (klass.component->modifiers.bits & kVisibility) | AccessFlags::kAbstract | AccessFlags::kFinal;
+  }
+  const InnerClass* row = klass.findOwnInnerClassRow();
+  return (row != nullptr ? row->access : klass.access.bits) & ~AccessFlags::kSuper;
+}
 
 }  // namespace
 
@@ -304,6 +314,7 @@ Class& completeDraft(const Class& draft) {
   Class& klass = *new (memory) Class(draft);
   klass.vtableLength = vtableLength;
   klass.id = newClassId();
+  klass.modifiers.bits = declaredModifiersOf(klass);
   klass.mirrorCell = realmOf(klass).newCell(nullptr);
   for (Field& field : klass.fields) {
     field.holder = &klass;

@@ -1,12 +1,14 @@
 #include "runtime/linker/final_fields.h"
 
+#include <classfile_constants.h>
+
 #include <algorithm>
 #include <climits>
 
 namespace shunt {
 namespace {
 
-constexpr uint8_t kPutStatic = 0xB3;
+constexpr uint8_t kPutStatic = JVM_OPC_putstatic;
 constexpr ptrdiff_t kPutStaticLength = 3;
 
 // The compiler asks at every use of the field, so this searches the bytes and does not decode them.

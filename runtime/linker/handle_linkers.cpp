@@ -100,7 +100,7 @@ HandleLinker handleLinkerOf(const Method& method) {
 
 Method& handleLinkerMethod(HandleLinker linker, std::string_view descriptor) {
   const Symbol* basic = basicDescriptorOf(descriptor);
-  const std::lock_guard lock(linkerMethodsMutex);
+  const std::scoped_lock lock(linkerMethodsMutex);
   LinkerMethod* method = linkerMethods.find(
       basic->hash, [&](const Method& other) { return other.descriptor == basic && other.handleLinker == linker; });
   if (method == nullptr) {
@@ -111,7 +111,7 @@ Method& handleLinkerMethod(HandleLinker linker, std::string_view descriptor) {
 }
 
 void forEachHandleLinker(FunctionRef<void(Method&)> visit) {
-  const std::lock_guard lock(linkerMethodsMutex);
+  const std::scoped_lock lock(linkerMethodsMutex);
   linkerMethods.forEach(visit);
 }
 

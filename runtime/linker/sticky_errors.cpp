@@ -4,6 +4,7 @@
 #include "runtime/linker/class_table.h"
 #include "runtime/linker/errors.h"
 #include "runtime/linker/objects.h"
+#include "runtime/linker/throwables.h"
 #include "runtime/linker/throwing.h"
 #include "runtime/model/known.h"
 
@@ -44,7 +45,6 @@ Handle withoutMortalTrace(Thread& thread, Handle error, int causesLeft) {
 
 // Returns false if another thread's outcome came first.
 bool recordPendingError(Thread& thread, const Class& referrer, const void* subject, FunctionRef<bool()> isPublished) {
-  constexpr int kMostCauses = 8;  // Causes may form a cycle.
   const HandleScope scope(thread);
   const Handle thrown(thread, takeException(thread));
   const Handle kept = withoutMortalTrace(thread, thrown, kMostCauses);

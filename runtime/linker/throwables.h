@@ -8,6 +8,9 @@
 // Making and reading Throwable objects. To throw one, see throwing.h.
 namespace shunt {
 
+// How far the VM follows the causes of a Throwable, which may form a cycle.
+inline constexpr int kMostCauses = 8;
+
 // Makes the errors that stand in when there is no heap or stack left to make one. Until then, throwing is fatal.
 void preallocateErrors(Thread& thread);
 

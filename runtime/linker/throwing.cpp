@@ -114,7 +114,6 @@ Object* newThrowable(Thread& thread, Class& klass, Handle message) {
 }
 
 std::string describeThrowable(Object* throwable) {
-  constexpr int kMostCauses = 8;  // Causes may form a cycle.
   std::string text;
   for (int i = 0; i <= kMostCauses && throwable != nullptr; i++) {
     text += (i == 0 ? "" : "\nCaused by: ") + throwable->klass().externalName();

@@ -5,6 +5,7 @@
 
 #include "runtime/model/loader.h"
 #include "runtime/model/symbol_table.h"
+#include "runtime/support/hashing.h"
 
 namespace shunt {
 
@@ -147,8 +148,9 @@ Ref* Realm::newCell(Object* object) {
 }
 
 Ref* Realm::cellOfField(const Ref* holder, size_t offset, Object* value) {
-  constexpr uint32_t kSpread = 0x9E37'79B1;
-  const uint32_t hash = std::rotl(static_cast<uint32_t>(((lowAddressOf(holder) * kSpread) + offset) * kSpread), 16);
+  constexpr int kHalfWord = 16;
+  const uint32_t key = (lowAddressOf(holder) * kHashMultiplier32) + offset;
+  const uint32_t hash = std::rotl(key * kHashMultiplier32, kHalfWord);
   const std::scoped_lock lock(fieldCellMutex);
   FieldCell* found = fieldCells_.find(hash, [&](const FieldCell& other) { return *other.cell == encode(value); });
   if (found == nullptr) {

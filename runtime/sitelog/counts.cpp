@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "runtime/support/hashing.h"
 #include "runtime/support/options.h"
 
 namespace shunt::sitelog {
@@ -25,9 +26,8 @@ size_t recordCount(const Thread& thread, std::span<const Record> records) {
 }  // namespace
 
 size_t Counts::RecordHash::operator()(uint64_t record) const {
-  constexpr uint64_t kMultiplier = 0x9E37'79B9'7F4A'7C15;
   constexpr int kUsedBits = 20;
-  return std::rotl(record * kMultiplier, kUsedBits);
+  return std::rotl(record * kHashMultiplier64, kUsedBits);
 }
 
 uint32_t Counts::probeFor(const ProbeRequest& request) {

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <array>
 #include <chrono>
 #include <cstdlib>
 #include <stdexcept>
@@ -10,6 +9,7 @@
 
 #include "runtime/model/unloading.h"
 #include "runtime/sitelog/log.h"
+#include "runtime/support/option_table.h"
 #include "runtime/support/options.h"
 
 namespace shunt::sitelog {
@@ -37,7 +37,6 @@ const char* nameOfItables() {
 }
 
 JsonObject firstLine(const Surroundings& surroundings) {
-  constexpr std::array kPolicies{"search", "tables", "mono", "poly", "full"};
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   return eventLine("log")
       .add("format", "shunt-site-log")
@@ -47,7 +46,7 @@ JsonObject firstLine(const Surroundings& surroundings) {
       .add("pid", getpid())
       .add("started", std::chrono::duration_cast<std::chrono::milliseconds>(now).count())
       .add("command", surroundings.command)
-      .add("dispatch", kPolicies[static_cast<size_t>(options.dispatch)])
+      .add("dispatch", nameOf(options.dispatch))
       .add("cacheSize", options.useInlineCaches ? options.inlineCacheSize : 0)
       .add("itables", nameOfItables())
       .add("stopAtLevel", options.tieredStopAtLevel);

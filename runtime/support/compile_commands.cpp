@@ -19,7 +19,6 @@ namespace shunt {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
-constexpr std::string_view kBlanks = " \t\r";
 constexpr std::string_view kSeparators = ", \t\r";
 
 // In the order of CompileAction.
@@ -105,7 +104,7 @@ MethodPattern::MethodPattern(std::string_view text) {
   end = end != kNone ? end : names.rfind('.');
   end = end != kNone ? end : names.find_first_of(kSeparators);
   if (end != kNone) {
-    holder_ = withSlashes(trimmed(names.substr(0, end), kBlanks));
+    holder_ = withSlashes(trim(names.substr(0, end)));
     name_ = trimmed(names.substr(end + 1), ":, \t");
   }
   if (holder_.empty() || name_.empty()) {
@@ -132,7 +131,7 @@ std::string MethodPattern::toString() const {
 void CompileCommands::read(std::string_view text, std::string_view origin) {
   while (!text.empty()) {
     std::string_view rest = takeUntilAny(text, "\r\n");
-    const std::string_view line = trimmed(takeUntil(rest, '#'), kBlanks);
+    const std::string_view line = trim(takeUntil(rest, '#'));
     try {
       readLine(line);
     } catch (const CompileCommandError& error) {

@@ -175,6 +175,10 @@ bool applyOption(Options& values, std::string_view setting) {
   return false;
 }
 
+std::string_view nameOf(DispatchPolicy policy) {
+  return valueNames(policy)[static_cast<size_t>(policy)];
+}
+
 void applyDispatchPreset(Options& values) {
   const DispatchPolicy policy = values.dispatch;
   values.useDispatchTables = policy >= DispatchPolicy::Tables;

@@ -20,6 +20,9 @@ struct OptionValue {
 // Every row of SHUNT_OPTIONS.
 std::vector<OptionValue> optionValues(const Options& values);
 
+// As -XX:Dispatch spells it.
+std::string_view nameOf(DispatchPolicy policy);
+
 // Sets the options that values.dispatch stands for.
 void applyDispatchPreset(Options& values);
 

@@ -54,8 +54,7 @@ std::string_view trim(std::string_view text) {
 std::vector<std::string_view> splitLines(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    const std::string_view line = takeUntil(text, '\n');
     lines.push_back(line.ends_with('\r') ? line.substr(0, line.size() - 1) : line);
   }
   return lines;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "runtime/bytecode/verifier/method_code.h"
+#include "runtime/classfile/names.h"
 #include "runtime/model/descriptor.h"
 
 namespace shunt::verifier {
@@ -10,8 +11,6 @@ namespace {
 constexpr uint16_t kClassLiteralVersion = 49;
 constexpr uint16_t kAnyPaddingVersion = 51;
 constexpr uint16_t kInterfaceCodeVersion = 52;
-
-constexpr uint16_t kMostDimensions = 255;
 
 class OperandChecker {
  public:

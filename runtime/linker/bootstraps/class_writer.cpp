@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "runtime/bytecode/bytecodes.h"
 #include "runtime/model/descriptor.h"
 
 namespace shunt::bootstraps {
@@ -24,10 +25,6 @@ void append32(Bytes& bytes, size_t value) {
 
 void append(Bytes& bytes, const Bytes& more) {
   bytes.insert(bytes.end(), more.begin(), more.end());
-}
-
-uint16_t widthOf(BasicType type) {
-  return type == BasicType::Long || type == BasicType::Double ? 2 : 1;
 }
 
 // The instructions of a family come in the order of Kind.
@@ -112,7 +109,7 @@ void CodeWriter::land(size_t branch) {
 
 CodeWriter::Local CodeWriter::newLocal(BasicType type) {
   const Local local{.index = localCount_, .type = type};
-  localCount_ += widthOf(type);
+  localCount_ += wordsOf(kindOf(type));
   return local;
 }
 
