@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
+#include <algorithm>
 #include <initializer_list>
 #include <stdexcept>
 
@@ -11,6 +11,7 @@
 #include "runtime/jdk/fast_math.h"
 #include "runtime/jdk/faults.h"
 #include "runtime/jdk/jni/invocation.h"
+#include "runtime/jdk/known_members.h"
 #include "runtime/jdk/signals.h"
 #include "runtime/jdk/snapshot/library_state.h"
 #include "runtime/linker/calls.h"
@@ -21,12 +22,7 @@
 namespace shunt {
 namespace {
 
-constexpr const char* kSystem = "java/lang/System";
 constexpr const char* kUnsafeConstants = "jdk/internal/misc/UnsafeConstants";
-
-constinit KnownMethod startCoreLibrary{kSystem, "initPhase1", "()V"};
-constinit KnownMethod startModuleSystem{kSystem, "initPhase2", "(ZZ)I"};
-constinit KnownMethod startSystemLoader{kSystem, "initPhase3", "()V"};
 
 constinit KnownField addressSize{kUnsafeConstants, "ADDRESS_SIZE0", "I"};
 constinit KnownField pageSize{kUnsafeConstants, "PAGE_SIZE", "I"};
@@ -52,27 +48,35 @@ void setUnsafeConstants(Thread& thread) {
 // The library's initialisers depend on each other in cycles, and this is the order that they are written for.
 // False if the module system has failed, and has said why.
 bool runBootSequence(Thread& thread) {
+  installFastMath(thread);
   preparePrivilegedFrames(thread);
-  initialize(thread, {"java/lang/String", kSystem, "java/lang/Class"});
+  initialize(thread, {"java/lang/String", "java/lang/System", "java/lang/Class"});
   preallocateErrors(thread);
   createMainThread(thread);
   initialize(thread, {"java/lang/Module"});
   setUnsafeConstants(thread);
   initialize(thread, {"java/lang/reflect/Method", "java/lang/ref/Finalizer"});
-  callKnown(thread, startCoreLibrary, {});
+  callKnown(thread, known::startCoreLibrary, {});
+  createSignalThread(thread);
   if (options.sharing != Sharing::Dump) {
     startSignalThread(thread);
   }
   initialize(thread, {"java/lang/invoke/MethodHandle", "java/lang/invoke/ResolvedMethodName",
                       "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives"});
-  if (callKnown(thread, startModuleSystem, {/*printToStderr=*/false, /*printStackTrace=*/false}).asInt() != JNI_OK) {
+  if (callKnown(thread, known::startModuleSystem, {/*printToStderr=*/false, /*printStackTrace=*/false}).asInt() !=
+      JNI_OK) {
     return false;
   }
-  callKnown(thread, startSystemLoader, {});
+  callKnown(thread, known::startSystemLoader, {});
   return true;
 }
 
 }  // namespace
+
+const std::string* Launch::findProperty(std::string_view key) const {
+  const auto found = std::ranges::find(commandLine.properties, key, &SystemProperty::key);
+  return found == commandLine.properties.end() ? nullptr : &found->value;
+}
 
 void setLaunch(Launch launch) {
   theLaunch = std::move(launch);
@@ -83,12 +87,7 @@ void bootClassLibrary(Thread& thread, bool isRestored) {
   if (!isRestored) {
     createFirstClasses(thread);
   }
-  const auto start = [&] {
-    if (options.sharing != Sharing::Dump) {
-      installFastMath(thread);
-    }
-    return isRestored ? snapshot::meetProcess(thread) : runBootSequence(thread);
-  };
+  const auto start = [&] { return isRestored ? snapshot::meetProcess(thread) : runBootSequence(thread); };
   if (!catchJava(thread, start)) {
     throw std::runtime_error(thread.hasPendingException()
                                  ? "The class library could not start: " + describeThrowable(takeException(thread))

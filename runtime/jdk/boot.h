@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "runtime/support/command_line.h"
 #include "runtime/threads/thread.h"
@@ -12,6 +13,9 @@ struct Launch {
   std::string javaHome;
   std::string vmVersion;
   CommandLine commandLine;
+
+  // Null unless the command line sets it.
+  const std::string* findProperty(std::string_view key) const;
 };
 
 void setLaunch(Launch launch);

@@ -55,8 +55,7 @@ class StackDomains {
     }
     const Handle result = newBlankInstance(thread_, contextClass);
     if (!domains_.empty()) {
-      setField(result, contextDomains,
-               newArrayOf(thread_, protectionDomainClass.get(), domains_, [](Handle domain) { return domain.get(); }));
+      setField(result, contextDomains, newArrayOf(thread_, protectionDomainClass.get(), domains_));
     }
     setField(result, contextPrivileged, privilegedContext_.get());
     contextIsPrivileged.of<bool>(result.get()) = isPrivileged_;
@@ -98,12 +97,12 @@ bool isGoBetween(const Method& method) {
          method.holder->extendsBootClass("jdk/internal/reflect/MethodAccessorImpl");
 }
 
-Class* findCallerClass(Thread& thread) {
+Object* findCallerMirror(Thread& thread) {
   // The newest activation is getCallerClass itself.
   constexpr int kAskerDepth = 1;
   int depth = 0;
   bool askerIsCallerSensitive = true;
-  Class* caller = nullptr;
+  const Class* caller = nullptr;
   forEachActivation(thread, [&](const Activation& activation) {
     if (depth == kAskerDepth) {
       askerIsCallerSensitive = activation.method->isCallerSensitive;
@@ -116,7 +115,7 @@ Class* findCallerClass(Thread& thread) {
   if (!askerIsCallerSensitive) {
     throwNew(thread, "java/lang/InternalError", "CallerSensitive annotation expected at frame 1");
   }
-  return caller;
+  return caller == nullptr ? nullptr : caller->mirror();
 }
 
 void preparePrivilegedFrames(Thread& thread) {
@@ -126,10 +125,7 @@ void preparePrivilegedFrames(Thread& thread) {
 }
 
 SHUNT_EXPORT jclass JVM_GetCallerClass(JNIEnv* env) {
-  return enterVm<jclass>(env, [](Thread& thread) {
-    const Class* caller = findCallerClass(thread);
-    return caller == nullptr ? nullptr : caller->mirror();
-  });
+  return enterVm<jclass>(env, findCallerMirror);
 }
 
 SHUNT_EXPORT jobjectArray JVM_GetClassContext(JNIEnv* env) {

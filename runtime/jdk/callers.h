@@ -10,7 +10,7 @@ namespace shunt {
 bool isGoBetween(const Method& method);
 
 // For Reflection.getCallerClass: who called the caller-sensitive method that asks. Null if native code did.
-Class* findCallerClass(Thread& thread);
+Object* findCallerMirror(Thread& thread);
 
 // Makes sure that the arguments of doPrivileged can be found on the stack. Boot calls it before any Java code runs.
 void preparePrivilegedFrames(Thread& thread);

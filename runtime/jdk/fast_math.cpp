@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <vector>
 
 #include "runtime/linker/loading.h"
 
@@ -51,6 +52,8 @@ constexpr std::array kFunctions{fast<power, true>("pow"),     fast<ofOne<std::ex
                                 fast<ofOne<std::log>>("log"), fast<ofOne<std::sin>>("sin"),
                                 fast<ofOne<std::cos>>("cos"), fast<ofOne<std::tan>>("tan")};
 
+std::vector<Method*> twins;
+
 // It is in no list of methods, so reflection shows Math as it is.
 Method* newNativeTwin(const Method& method) {
   auto* twin = Arena::permanent().make<Method>();
@@ -61,7 +64,7 @@ Method* newNativeTwin(const Method& method) {
   twin->resultType = method.resultType;
   twin->argumentTypes = method.argumentTypes;
   twin->isHidden = true;
-  return twin;
+  return twins.emplace_back(twin);
 }
 
 }  // namespace
@@ -82,6 +85,10 @@ void installFastMath(Thread& thread) {
       constants[index].value.set(addressOf(newNativeTwin(method)));
     }
   }
+}
+
+std::span<Method* const> fastMathTwins() {
+  return twins;
 }
 
 std::span<const BuiltinEntry> mathBuiltins() {

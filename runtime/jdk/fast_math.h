@@ -16,8 +16,10 @@ using MathFunction = double (*)(double first, double second);
 // Null if Math's own bytecode decides the result.
 MathFunction findFastMath(std::string_view name);
 
-// Before any of those methods has run. Throws JavaThrow.
+// At boot, before any of those methods has run. Throws JavaThrow.
 void installFastMath(Thread& thread);
+// The native methods that installFastMath has made in this process. They are in no class's list.
+std::span<Method* const> fastMathTwins();
 
 std::span<const BuiltinEntry> mathBuiltins();
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runtime/heap/monitors.h"
+#include "runtime/jdk/known_members.h"
 #include "runtime/jdk/thread_counts.h"
 #include "runtime/linker/async_requests.h"
 #include "runtime/linker/calls.h"
@@ -26,17 +27,11 @@ constexpr const char* kThread = "java/lang/Thread";
 constexpr int32_t kNormalPriority = 5;
 constexpr int32_t kVmDaemonPriority = 9;
 
-constinit KnownField threadAddress{kThread, "eetop", "J"};  // the Thread, for as long as it is alive
-constinit KnownField threadDaemon{kThread, "daemon", "Z"};
-constinit KnownField threadPriority{kThread, "priority", "I"};
 constinit KnownField threadIsStillborn{kThread, "stillborn", "Z"};
 constinit KnownField threadIsInterrupted{kThread, "interrupted", "Z"};
 constinit KnownField threadStackSize{kThread, "stackSize", "J"};
 
-constinit KnownField threadGroup{kThread, "group", "Ljava/lang/ThreadGroup;"};
 constinit KnownField groupParent{"java/lang/ThreadGroup", "parent", "Ljava/lang/ThreadGroup;"};
-constinit KnownMethod groupAdd{"java/lang/ThreadGroup", "add", "(Ljava/lang/Thread;)V"};
-constinit KnownMethod threadConstructor{kThread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
 constinit KnownMethod threadRun{kThread, "run", "()V"};
 constinit KnownMethod threadExit{kThread, "exit", "()V"};
 constinit KnownMethod threadDispatchUncaught{kThread, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V"};
@@ -48,7 +43,7 @@ int64_t nonDaemonCount = 0;
 thread_local bool isCountedAsNonDaemon = false;
 
 // What a new thread needs from its starter, which waits until it has been read.
-struct Launch {
+struct ThreadStart {
   Handle javaThread;
   ThreadBody body;
   size_t stackSize;
@@ -65,9 +60,9 @@ void countNonDaemons(int64_t change) {
 
 void makeAlive(Thread& thread, Object* javaThread) {
   thread.threadObject = encode(javaThread);
-  std::atomic_ref(threadAddress.of<Thread*>(javaThread)).store(&thread);
+  std::atomic_ref(known::threadAddress.of<Thread*>(javaThread)).store(&thread);
   setStatus(thread, ThreadStatus::Runnable);
-  isCountedAsNonDaemon = !threadDaemon.of<bool>(javaThread);
+  isCountedAsNonDaemon = !known::threadDaemon.of<bool>(javaThread);
   threadCounter.noteStart(!isCountedAsNonDaemon);
   if (isCountedAsNonDaemon) {
     countNonDaemons(1);
@@ -75,17 +70,17 @@ void makeAlive(Thread& thread, Object* javaThread) {
 }
 
 void* runThread(void* argument) {
-  Launch& launch = *static_cast<Launch*>(argument);
-  if (Thread::attach(launch.stackSize) == nullptr) {
-    launch.taken.signal();
+  ThreadStart& start = *static_cast<ThreadStart*>(argument);
+  if (Thread::attach(start.stackSize) == nullptr) {
+    start.taken.signal();
     return nullptr;
   }
   Thread& thread = *Thread::current();
-  launch.hasStarted = true;
-  thread.jniFunctions = launch.jniFunctions;
-  const ThreadBody body = launch.body;
-  makeAlive(thread, launch.javaThread.get());
-  launch.taken.signal();
+  start.hasStarted = true;
+  thread.jniFunctions = start.jniFunctions;
+  const ThreadBody body = start.body;
+  makeAlive(thread, start.javaThread.get());
+  start.taken.signal();
 
   setOsThreadName(nameOf(thread));
   catchJava(thread, [&] { body(thread); });
@@ -95,35 +90,19 @@ void* runThread(void* argument) {
   return nullptr;
 }
 
-bool createOsThread(Launch& launch) {
+bool createOsThread(ThreadStart& start) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setstacksize(&attributes, Thread::osStackSize(launch.stackSize));
+  pthread_attr_setstacksize(&attributes, Thread::osStackSize(start.stackSize));
   pthread_t osThread{};
-  const int error = pthread_create(&osThread, &attributes, runThread, &launch);
+  const int error = pthread_create(&osThread, &attributes, runThread, &start);
   pthread_attr_destroy(&attributes);
   return error == 0;
 }
 
-void launchThread(Thread& thread, Handle javaThread, ThreadBody body) {
-  const int64_t requested = threadStackSize.of<int64_t>(javaThread.get());
-  Launch launch{.javaThread = javaThread,
-                .body = body,
-                .stackSize = requested > 0 ? static_cast<size_t>(requested) : options.stackSize,
-                .jniFunctions = thread.jniFunctions};
-  if (createOsThread(launch)) {
-    const OutsideJava outside(thread);
-    launch.taken.await();
-  }
-  if (!launch.hasStarted) {
-    throwOutOfMemory(thread,
-                     "unable to create native thread: possibly out of memory or process/resource limits reached");
-  }
-}
-
 Object* systemThreadGroup(const Thread& thread) {
-  Object* group = threadGroup.objectOf(thread.javaThread());
+  Object* group = known::threadGroup.objectOf(thread.javaThread());
   while (Object* parent = groupParent.objectOf(group)) {
     group = parent;
   }
@@ -145,15 +124,15 @@ void dispatchUncaughtException(Thread& thread, Handle javaThread) {
 void wakeJoiners(Thread& thread, Handle javaThread) {
   const ObjectLock lock(thread, javaThread);
   setStatus(thread, ThreadStatus::Terminated);
-  std::atomic_ref(threadAddress.of<Thread*>(javaThread.get())).store(nullptr);
+  std::atomic_ref(known::threadAddress.of<Thread*>(javaThread.get())).store(nullptr);
   monitorNotify(thread, javaThread.get(), true);
 }
 
 }  // namespace
 
 void bindJavaThread(Thread& thread, Object* javaThread, bool isDaemon) {
-  threadPriority.of<int32_t>(javaThread) = kNormalPriority;
-  threadDaemon.of<bool>(javaThread) = isDaemon;
+  known::threadPriority.of<int32_t>(javaThread) = kNormalPriority;
+  known::threadDaemon.of<bool>(javaThread) = isDaemon;
   makeAlive(thread, javaThread);
 }
 
@@ -186,15 +165,30 @@ void awaitLastNonDaemonThread(Thread& thread) {
   nonDaemonEnded.wait(lock, [own] { return nonDaemonCount <= own; });
 }
 
-void startVmDaemon(Thread& thread, std::string_view name, ThreadBody body) {
-  const HandleScope scope(thread);
+Handle newVmDaemon(Thread& thread, std::string_view name) {
   const Handle group(thread, systemThreadGroup(thread));
   const Handle nameString(thread, newString(thread, name));
-  const Handle javaThread = construct(thread, threadConstructor, {group, nameString});
-  threadDaemon.of<bool>(javaThread.get()) = true;
-  threadPriority.of<int32_t>(javaThread.get()) = kVmDaemonPriority;
-  callKnown(thread, groupAdd, {group, javaThread});
-  launchThread(thread, javaThread, body);
+  const Handle javaThread = construct(thread, known::newNamedThread, {group, nameString});
+  known::threadDaemon.of<bool>(javaThread.get()) = true;
+  known::threadPriority.of<int32_t>(javaThread.get()) = kVmDaemonPriority;
+  callKnown(thread, known::addToGroup, {group, javaThread});
+  return javaThread;
+}
+
+void launchThread(Thread& thread, Handle javaThread, ThreadBody body) {
+  const int64_t requested = threadStackSize.of<int64_t>(javaThread.get());
+  ThreadStart start{.javaThread = javaThread,
+                    .body = body,
+                    .stackSize = requested > 0 ? static_cast<size_t>(requested) : options.stackSize,
+                    .jniFunctions = thread.jniFunctions};
+  if (createOsThread(start)) {
+    const OutsideJava outside(thread);
+    start.taken.await();
+  }
+  if (!start.hasStarted) {
+    throwOutOfMemory(thread,
+                     "unable to create native thread: possibly out of memory or process/resource limits reached");
+  }
 }
 
 void startJavaThread(Thread& thread, Handle javaThread) {
@@ -265,7 +259,7 @@ void unpark(Object* javaThread) {
 }
 
 Thread* threadOfJavaThread(Object* javaThread) {
-  return javaThread == nullptr ? nullptr : std::atomic_ref(threadAddress.of<Thread*>(javaThread)).load();
+  return javaThread == nullptr ? nullptr : std::atomic_ref(known::threadAddress.of<Thread*>(javaThread)).load();
 }
 
 }  // namespace shunt

@@ -20,10 +20,11 @@ void endJavaThread(Thread& thread) noexcept;
 // Blocks until no thread but this one is alive and not a daemon.
 void awaitLastNonDaemonThread(Thread& thread);
 
-// Starts a daemon thread of high priority in the system group, which runs `body` in state InJava, inside
-// catchJava and with no segment. Throws JavaThrow.
+// A daemon of high priority in the system group, which has yet to start. Throws JavaThrow.
+Handle newVmDaemon(Thread& thread, std::string_view name);
+// The new thread runs `body` in state InJava, inside catchJava and with no segment. Throws JavaThrow.
 using ThreadBody = void (*)(Thread& thread);
-void startVmDaemon(Thread& thread, std::string_view name, ThreadBody body);
+void launchThread(Thread& thread, Handle javaThread, ThreadBody body);
 
 // Thread.start. Throws JavaThrow.
 void startJavaThread(Thread& thread, Handle javaThread);

@@ -6,6 +6,7 @@
 #include "runtime/heap/monitors.h"
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/java_threads.h"
+#include "runtime/jdk/known_members.h"
 #include "runtime/jdk/object_building.h"
 #include "runtime/jdk/snapshot/postponed_threads.h"
 #include "runtime/linker/async_requests.h"
@@ -15,8 +16,6 @@
 
 namespace shunt {
 namespace {
-
-constinit KnownClass threadClass{"java/lang/Thread"};
 
 std::vector<Handle> liveJavaThreads(Thread& thread) {
   std::vector<Handle> javaThreads;
@@ -66,8 +65,7 @@ SHUNT_EXPORT void JVM_ResumeThread(JNIEnv* env, jobject javaThread) {
 
 // The priority is only recorded: Linux lets an ordinary process lower one but never raise it again.
 SHUNT_EXPORT void JVM_SetThreadPriority(JNIEnv* env, jobject javaThread, jint priority) {
-  static constinit KnownField threadPriority{"java/lang/Thread", "priority", "I"};
-  enterVm(env, [&](Thread&) { threadPriority.of<int32_t>(objectOf(javaThread)) = priority; });
+  enterVm(env, [&](Thread&) { known::threadPriority.of<int32_t>(objectOf(javaThread)) = priority; });
 }
 
 SHUNT_EXPORT void JVM_Yield(JNIEnv* /*env*/, jclass /*threadClass*/) {
@@ -106,9 +104,8 @@ SHUNT_EXPORT jboolean JVM_HoldsLock(JNIEnv* env, jclass /*threadClass*/, jobject
 }
 
 SHUNT_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv* env, jclass /*threadClass*/) {
-  return enterVm<jobjectArray>(env, [](Thread& thread) {
-    return newArrayOf(thread, threadClass.get(), liveJavaThreads(thread), [](Handle live) { return live.get(); });
-  });
+  return enterVm<jobjectArray>(
+      env, [](Thread& thread) { return newArrayOf(thread, known::thread.get(), liveJavaThreads(thread)); });
 }
 
 // Only a thread itself knows its OS thread, so a name given by another stays in Java.

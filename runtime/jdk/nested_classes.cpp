@@ -68,7 +68,7 @@ SHUNT_EXPORT jobjectArray JVM_GetDeclaredClasses(JNIEnv* env, jclass mirror) {
 SHUNT_EXPORT jclass JVM_GetDeclaringClass(JNIEnv* env, jclass mirror) {
   return enterVm<jclass>(env, [&](Thread& thread) -> Object* {
     Class& inner = classOf(mirror);
-    const InnerClass* row = findOwnInnerClassRow(inner);
+    const InnerClass* row = inner.findOwnInnerClassRow();
     if (row == nullptr || row->outerIndex == 0) {
       return nullptr;
     }
@@ -81,7 +81,7 @@ SHUNT_EXPORT jclass JVM_GetDeclaringClass(JNIEnv* env, jclass mirror) {
 SHUNT_EXPORT jstring JVM_GetSimpleBinaryName(JNIEnv* env, jclass mirror) {
   return enterVm<jstring>(env, [&](Thread& thread) {
     const Class& klass = classOf(mirror);
-    const InnerClass* row = findOwnInnerClassRow(klass);
+    const InnerClass* row = klass.findOwnInnerClassRow();
     const bool isNamed = row != nullptr && row->nameIndex != 0;
     return internedOrNull(thread, isNamed ? klass.constants.utf8At(row->nameIndex) : nullptr);
   });
@@ -101,7 +101,7 @@ SHUNT_EXPORT jobjectArray JVM_GetEnclosingMethodInfo(JNIEnv* env, jclass mirror)
       info[1] = Handle(thread, internedOrNull(thread, klass.constants.utf8At(nameAndType.first)));
       info[2] = Handle(thread, internedOrNull(thread, klass.constants.utf8At(nameAndType.second)));
     }
-    return newArrayOf(thread, known::object.get(), info, [](Handle item) { return item.get(); });
+    return newArrayOf(thread, known::object.get(), info);
   });
 }
 

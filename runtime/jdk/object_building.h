@@ -37,6 +37,10 @@ Array* newArrayOf(Thread& thread, Class& component, Items&& items, Convert conve
   return array.array();
 }
 
+inline Array* newArrayOf(Thread& thread, Class& component, std::span<const Handle> elements) {
+  return newArrayOf(thread, component, elements, [](Handle element) { return element.get(); });
+}
+
 inline Array* newClassArray(Thread& thread, std::span<Class* const> classes) {
   return newArrayOf(thread, known::javaClass.get(), classes, [](const Class* klass) { return klass->mirror(); });
 }

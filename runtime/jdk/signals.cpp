@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 #include "runtime/jdk/agents/attach_refusal.h"
 #include "runtime/jdk/entry.h"
@@ -15,7 +16,9 @@
 #include "runtime/jdk/java_threads.h"
 #include "runtime/jdk/thread_dump.h"
 #include "runtime/linker/calls.h"
+#include "runtime/model/loader.h"
 #include "runtime/support/options.h"
+#include "runtime/support/snapshot_state.h"
 
 namespace shunt {
 namespace {
@@ -56,6 +59,7 @@ class PendingSignals {
   std::array<std::atomic<uint32_t>, NSIG> counts_{};
 };
 
+SHUNT_SNAPSHOT_STATE Ref* signalThread = nullptr;
 PendingSignals pendingSignals;
 std::array<std::atomic<bool>, NSIG> forwardedSignals{};
 
@@ -98,13 +102,17 @@ int awaitSignal(Thread& thread) {
 
 }  // namespace
 
+void createSignalThread(Thread& thread) {
+  signalThread = Loader::boot().newCell(newVmDaemon(thread, "Signal Dispatcher").get());
+}
+
 void startSignalThread(Thread& thread) {
   std::signal(SIGPIPE, discard);
   std::signal(SIGXFSZ, discard);
   if (!options.reduceSignalUsage) {
     std::signal(SIGQUIT, forwardToJava);
   }
-  startVmDaemon(thread, "Signal Dispatcher", dispatchSignals);
+  launchThread(thread, Handle(signalThread), dispatchSignals);
 }
 
 void releaseSignals() {
@@ -117,9 +125,12 @@ void releaseSignals() {
 
 // The name has no "SIG". Gives -1 if it is unknown.
 SHUNT_EXPORT jint JVM_FindSignal(const char* name) {
-  // The C library knows this one only as POLL.
-  if (std::string_view(name) == "IO") {
-    return SIGIO;
+  // The C library knows these only by their other names.
+  constexpr auto kAliases = std::to_array<std::pair<std::string_view, int>>({{"CLD", SIGCHLD}, {"IO", SIGIO}});
+  for (const auto& [alias, signal] : kAliases) {
+    if (alias == name) {
+      return signal;
+    }
   }
   for (int signal = 1; signal < NSIG; signal++) {
     const char* abbreviation = sigabbrev_np(signal);

@@ -6,11 +6,13 @@
 
 #include "runtime/bytecode/null_message.h"
 #include "runtime/dispatch/subtype.h"
-#include "runtime/jdk/builtins.h"
 #include "runtime/jdk/callers.h"
 #include "runtime/jdk/class_queries.h"
 #include "runtime/jdk/entry.h"
+#include "runtime/jdk/java_threads.h"
+#include "runtime/jdk/known_members.h"
 #include "runtime/jdk/object_building.h"
+#include "runtime/jdk/typed_builtin.h"
 #include "runtime/model/realm.h"
 #include "runtime/support/options.h"
 
@@ -22,7 +24,6 @@ constexpr int32_t kNativeMethodLine = -2;
 constexpr const char* kStringType = "Ljava/lang/String;";
 constinit KnownField throwableBacktrace{"java/lang/Throwable", "backtrace", "Ljava/lang/Object;"};
 constinit KnownField throwableDepth{"java/lang/Throwable", "depth", "I"};
-constinit KnownField classLoaderName{"java/lang/ClassLoader", "name", kStringType};
 
 constexpr const char* kElement = "java/lang/StackTraceElement";
 constinit KnownClass elementClass{kElement};
@@ -116,31 +117,21 @@ Array* newBacktrace(Thread& thread, std::span<const TraceFrame> frames, std::spa
 
 // Empty for a thread that is not running.
 std::vector<std::optional<ThreadTrace>> traceThreads(Thread& thread, Handle threadObjects) {
-  std::vector<std::optional<ThreadTrace>> traces(static_cast<size_t>(threadObjects.array()->length));
-  const auto traceIfWanted = [&](const Thread& other) {
-    const std::span<Ref> wanted = threadObjects.array()->elements<Ref>();
-    if (const auto found = std::ranges::find(wanted, other.threadObject); found != wanted.end()) {
-      traces[found - wanted.begin()].emplace(other, SIZE_MAX);
+  std::vector<std::optional<ThreadTrace>> traces;
+  runAtSafepoint(thread, [&] {
+    for (const Ref javaThread : threadObjects.array()->elements<Ref>()) {
+      std::optional<ThreadTrace>& trace = traces.emplace_back();
+      if (const Thread* other = threadOfJavaThread(decode(javaThread))) {
+        trace.emplace(*other, SIZE_MAX);
+      }
     }
-  };
-  runAtSafepoint(thread, [&] { forEachThread(traceIfWanted); });
+  });
   return traces;
 }
 
-Slot fillInStackTraceBuiltin(Thread& thread, const Slot* arguments) {
-  const Handle throwable(thread, arguments[0].asObject());
+Object* fillInAndReturn(Thread& thread, Handle throwable) {
   fillInStackTrace(thread, throwable);
-  return throwable.slot();
-}
-
-Slot getCallerClass(Thread& thread, const Slot* /*arguments*/) {
-  const Class* caller = findCallerClass(thread);
-  return Slot::of(caller == nullptr ? nullptr : caller->mirror());
-}
-
-// Being passed here is what keeps a reference alive in the caller's frame.
-Slot keepAlive(Thread& /*thread*/, const Slot* /*arguments*/) {
-  return {};
+  return throwable.get();
 }
 
 }  // namespace
@@ -190,7 +181,7 @@ void fillStackTraceElement(Thread& thread, Handle element, TraceFrame frame) {
   setField(element, elementFileName, internedOrNull(thread, holder.declaration.sourceFile));
   elementLine.of<int32_t>(element.get()) = method.access.isNative() ? kNativeMethodLine : method.lineAt(frame.bci);
   if (!holder.loader->isBoot()) {
-    setField(element, elementLoaderName, classLoaderName.objectOf(holder.loader->object()));
+    setField(element, elementLoaderName, known::loaderName.objectOf(holder.loader->object()));
   }
   const Module& module = *holder.package->module;
   setField(element, elementModuleName, internedOrNull(thread, module.name));
@@ -199,9 +190,10 @@ void fillStackTraceElement(Thread& thread, Handle element, TraceFrame frame) {
 
 std::span<const BuiltinEntry> stackTraceBuiltins() {
   static constexpr auto kBuiltins = std::to_array<BuiltinEntry>({
-      {"java/lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;", fillInStackTraceBuiltin},
-      {"jdk/internal/reflect/Reflection", "getCallerClass", nullptr, getCallerClass},
-      {"java/security/AccessController", "ensureMaterializedForStackWalk", nullptr, keepAlive},
+      {"java/lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;", builtin<fillInAndReturn>},
+      {"jdk/internal/reflect/Reflection", "getCallerClass", nullptr, builtin<findCallerMirror>},
+      // Being passed here is what keeps a reference alive in the caller's frame.
+      {"java/security/AccessController", "ensureMaterializedForStackWalk", nullptr, nothingToDo},
   });
   return kBuiltins;
 }

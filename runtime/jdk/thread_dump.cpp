@@ -7,12 +7,12 @@
 #include <string>
 
 #include "runtime/jdk/boot.h"
+#include "runtime/jdk/known_members.h"
 #include "runtime/jdk/stack_dump.h"
 #include "runtime/jdk/stack_traces.h"
 #include "runtime/jdk/thread_locks.h"
 #include "runtime/linker/objects.h"
 #include "runtime/linker/strings.h"
-#include "runtime/model/known.h"
 #include "runtime/support/vm_output.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/thread_status.h"
@@ -21,11 +21,6 @@ namespace shunt {
 namespace {
 
 constexpr size_t kMostFrames = 1024;
-
-constexpr const char* kThread = "java/lang/Thread";
-constinit KnownField threadNumber{kThread, "tid", "J"};
-constinit KnownField threadDaemon{kThread, "daemon", "Z"};
-constinit KnownField threadPriority{kThread, "priority", "I"};
 
 struct StatusText {
   const char* activity;
@@ -85,9 +80,10 @@ std::string describeThread(const Thread& thread, const ThreadLocks& locks) {
   Object* javaThread = thread.javaThread();
   const StatusText status = textOf(statusOf(javaThread));
   return fmt::format("\"{}\" #{} {}prio={} tid={:#018x} nid={:#x} {}\n   java.lang.Thread.State: {}\n{}\n",
-                     nameOf(thread), threadNumber.of<int64_t>(javaThread),
-                     threadDaemon.of<bool>(javaThread) ? "daemon " : "", threadPriority.of<int32_t>(javaThread),
-                     addressOf(&thread), thread.osId, status.activity, status.state, describeStack(thread, locks));
+                     nameOf(thread), known::threadId.of<int64_t>(javaThread),
+                     known::threadDaemon.of<bool>(javaThread) ? "daemon " : "",
+                     known::threadPriority.of<int32_t>(javaThread), addressOf(&thread), thread.osId, status.activity,
+                     status.state, describeStack(thread, locks));
 }
 
 std::string describeDeadlock(const ThreadLocks::Cycle& cycle, const ThreadLocks& locks) {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <string>
+#include <vector>
 
 #include "runtime/heap/barrier.h"
 #include "runtime/jdk/java_threads.h"

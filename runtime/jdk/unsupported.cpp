@@ -1,4 +1,3 @@
-
 #include <string>
 
 #include "runtime/jdk/entry.h"

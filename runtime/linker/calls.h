@@ -32,6 +32,10 @@ Slot callMethod(Thread& thread, Method& method, std::span<const Slot> arguments)
 Slot callVirtual(Thread& thread, Method& method, std::span<const Slot> arguments);
 // Loads and initialises the method's class first. Unless it is static or a constructor, selects by the receiver.
 Slot callKnown(Thread& thread, const KnownMethod& method, Arguments arguments);
+// The same for a method that returns a reference.
+inline Handle callForHandle(Thread& thread, const KnownMethod& method, Arguments arguments) {
+  return {thread, callKnown(thread, method, arguments).asObject()};
+}
 // Initialises the constructor's class, makes an instance and runs the constructor on it.
 Handle construct(Thread& thread, const KnownMethod& constructor, Arguments arguments);
 

@@ -96,7 +96,6 @@ class CommandLineParser {
     for (const std::string_view setting : tableSettings_) {
       applyOption(values, setting);
     }
-    values.useSnapshot &= values.siteLog.empty();
     values.verboseGC |= isLogged(LogTopic::Collections);
     values.verboseClass = isLogged(LogTopic::ClassLoading);
     if (mode_ == Mode::Interpreted) {
@@ -129,7 +128,6 @@ class CommandLineParser {
     const std::string_view key = argument.substr(0, argument.find('='));
     setProperty(key, argument.substr(std::min(key.size() + 1, argument.size())));
     if (key.starts_with("com.sun.management") && !std::exchange(line_.startsJmxServer, true)) {
-      line_.options.useSnapshot = false;
       acceptModuleOption("--add-modules=jdk.management.agent");
     }
     if (argument == "java.compiler=NONE" || argument == "java.compiler=") {
@@ -282,7 +280,6 @@ class CommandLineParser {
     if (jar.size() < argument.size()) {
       line_.agents.back().argument = argument.substr(jar.size() + 1);
     }
-    line_.options.useSnapshot = false;
     return acceptModuleOption("--add-modules=java.instrument");
   }
 

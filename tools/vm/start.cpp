@@ -50,10 +50,10 @@ void printStatistics() {
   printStatistic("megamorphic sites", sites.megamorphic);
 }
 
-void startSiteLog(const CommandLine& line) {
-  const auto command = std::ranges::find(line.properties, "sun.java.command", &SystemProperty::key);
+void startSiteLog(const Launch& launch) {
+  const std::string* command = launch.findProperty("sun.java.command");
   sitelog::start({.vmVersion = SHUNT_VERSION,
-                  .command = command == line.properties.end() ? std::string_view() : command->value,
+                  .command = command == nullptr ? std::string_view() : *command,
                   .isIntrinsic = isIntrinsic,
                   .isOptimizedCode = isOptimizedCode});
 }
@@ -73,6 +73,15 @@ void reportOptions(const CommandLine& line) {
   }
 }
 
+void applyOptions(const Launch& launch) {
+  const CommandLine& line = launch.commandLine;
+  options = line.options;
+  reportOptions(line);
+  std::ranges::for_each(line.logs, openLog);
+  installCompileCommands(line.compileCommands);
+  startSiteLog(launch);
+}
+
 void installExecutors(const std::string& javaHome) {
   installNativeMethods(javaHome);
   if (options.tieredStopAtLevel != 0) {
@@ -81,29 +90,7 @@ void installExecutors(const std::string& javaHome) {
   installInterpreter();
 }
 
-}  // namespace
-
-Thread& startVm(const std::string& javaHome, std::span<const std::string> arguments, bool ignoreUnrecognized) {
-  CommandLine line = parseCommandLine(withToolOptions(arguments), ignoreUnrecognized);
-  if (line.options.sharing == Sharing::Dump) {
-    line = snapshot::commandLineForDump(line);
-  }
-  applyExplainOptions(line.options);
-  const PathEncoding encoding(javaHome, line);
-  options = line.options;
-  reportOptions(line);
-  std::ranges::for_each(line.logs, openLog);
-  installCompileCommands(line.compileCommands);
-  startSiteLog(line);
-  initializeHeap();
-  if (attachForeignThread() == nullptr) {
-    throw std::runtime_error("There is no memory for the main thread's stacks.");
-  }
-  Thread& thread = *Thread::current();
-  openBootClassPath(javaHome, line);
-  setLaunch({.javaHome = javaHome, .vmVersion = SHUNT_VERSION, .commandLine = std::move(line)});
-  const bool isRestored = snapshot::restore(thread);
-  installExecutors(javaHome);
+void arrangeReportsAtExit() {
   if (!options.recordStartupList.empty()) {
     snapshot::writeStartupListAtExit();
   }
@@ -111,6 +98,38 @@ Thread& startVm(const std::string& javaHome, std::span<const std::string> argume
     std::atexit(printStatistics);
     std::at_quick_exit(printStatistics);
   }
+}
+
+void startTools(Thread& thread, const CommandLine& line) {
+  startExplaining(thread);
+  startAgents(thread, line.agents);
+  if (line.startsJmxServer) {
+    startJmxServer(thread);
+  }
+}
+
+}  // namespace
+
+Thread& startVm(const std::string& javaHome, std::span<const std::string> arguments, bool ignoreUnrecognized) {
+  CommandLine line = parseCommandLine(withToolOptions(arguments), ignoreUnrecognized);
+  if (line.options.sharing == Sharing::Dump) {
+    line = snapshot::prepareForDump(line);
+  }
+  applyExplainOptions(line.options);
+  const PathEncoding encoding(javaHome, line);
+  setLaunch({.javaHome = javaHome, .vmVersion = SHUNT_VERSION, .commandLine = std::move(line)});
+  const Launch& launch = currentLaunch();
+  applyOptions(launch);
+
+  initializeHeap();
+  if (attachForeignThread() == nullptr) {
+    throw std::runtime_error("There is no memory for the main thread's stacks.");
+  }
+  Thread& thread = *Thread::current();
+  openBootClassPath(javaHome, launch.commandLine);
+  const bool isRestored = snapshot::restore(thread);
+  installExecutors(javaHome);
+  arrangeReportsAtExit();
   bootClassLibrary(thread, isRestored);
   if (options.sharing == Sharing::Dump) {
     snapshot::dump(thread);
@@ -118,11 +137,7 @@ Thread& startVm(const std::string& javaHome, std::span<const std::string> argume
   }
   executors.isBooted = true;
   markHeapBooted();
-  startExplaining(thread);
-  startAgents(thread, currentLaunch().commandLine.agents);
-  if (currentLaunch().commandLine.startsJmxServer) {
-    startJmxServer(thread);
-  }
+  startTools(thread, launch.commandLine);
   leaveJava(thread, ThreadState::InNative);
   return thread;
 }

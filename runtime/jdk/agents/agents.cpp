@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/jdk/agents/transformers.h"
+#include "runtime/jdk/known_members.h"
 #include "runtime/linker/boot_loader.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/errors.h"
@@ -37,21 +38,14 @@ constinit KnownMethod getBytes{"java/lang/String", "getBytes", "(Ljava/lang/Stri
 constinit KnownMethod newFile{kFile, "<init>", kTakesString};
 constinit KnownMethod getCanonicalPath{kFile, "getCanonicalPath", kGivesString};
 constinit KnownMethod decodeEscapes{"sun/net/www/ParseUtil", "decode", kMapsString};
-constinit KnownMethod getSystemLoader{"java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;"};
 constinit KnownMethod getBootResourceLoader{"jdk/internal/loader/ClassLoaders", "bootLoader",
                                             "()Ljdk/internal/loader/BuiltinClassLoader;"};
 constinit KnownMethod hasClassPath{kBuiltinLoader, "hasClassPath", "()Z"};
 constinit KnownMethod appendClassPath{kBuiltinLoader, "appendClassPath", kTakesString};
-constinit KnownMethod setClassPath{kBuiltinLoader, "setClassPath", "(Ljdk/internal/loader/URLClassPath;)V"};
-constinit KnownMethod newClassPath{"jdk/internal/loader/URLClassPath", "<init>", "(Ljava/lang/String;Z)V"};
 constinit KnownMethod callPremain{kInstrumentation, "loadClassAndCallPremain", kTakesTwoStrings};
 constinit KnownMethod callAgentmain{kInstrumentation, "loadClassAndCallAgentmain", kTakesTwoStrings};
 constinit KnownMethod printStackTrace{"java/lang/Throwable", "printStackTrace", "()V"};
 constinit KnownField invocationTarget{"java/lang/reflect/InvocationTargetException", "target", "Ljava/lang/Throwable;"};
-
-Handle call(Thread& thread, const KnownMethod& method, Arguments arguments) {
-  return {thread, callKnown(thread, method, arguments).asObject()};
-}
 
 Handle stringOf(Thread& thread, std::string_view text) {
   return {thread, newString(thread, text)};
@@ -59,7 +53,8 @@ Handle stringOf(Thread& thread, std::string_view text) {
 
 // Not the modified kind, which the file system would not understand.
 std::string toUtf8(Thread& thread, Handle string) {
-  const std::span<char> bytes = call(thread, getBytes, {string, stringOf(thread, "UTF-8")}).array()->elements<char>();
+  const std::span<char> bytes =
+      callForHandle(thread, getBytes, {string, stringOf(thread, "UTF-8")}).array()->elements<char>();
   return {bytes.begin(), bytes.end()};
 }
 
@@ -68,12 +63,12 @@ class AgentManifest {
  public:
   AgentManifest(Thread& thread, Handle jarPath) : thread_(thread), jarPath_(jarPath) {
     const Handle jar = construct(thread, openJar, {jarPath, /*verify=*/false});
-    const Handle manifest = call(thread, getManifest, {jar});
+    const Handle manifest = callForHandle(thread, getManifest, {jar});
     callKnown(thread, closeJar, {jar});
     if (manifest.isNull()) {
       throwNew(thread, kIllegalArgumentException, "the jar has no manifest");
     }
-    attributes_ = call(thread, getMainAttributes, {manifest});
+    attributes_ = callForHandle(thread, getMainAttributes, {manifest});
   }
 
   Handle jarPath() const { return jarPath_; }
@@ -90,27 +85,29 @@ class AgentManifest {
   void extendBootClassPath() const {
     const Handle value = find("Boot-Class-Path");
     const std::string list = value.isNull() ? "" : toUtf8(thread_, value);
-    const std::string jar = toUtf8(thread_, call(thread_, getCanonicalPath, {construct(thread_, newFile, {jarPath_})}));
+    const std::string jar =
+        toUtf8(thread_, callForHandle(thread_, getCanonicalPath, {construct(thread_, newFile, {jarPath_})}));
     for (const std::string_view uri : splitWords(list)) {
-      const std::string path = toUtf8(thread_, call(thread_, decodeEscapes, {stringOf(thread_, uri)}));
+      const std::string path = toUtf8(thread_, callForHandle(thread_, decodeEscapes, {stringOf(thread_, uri)}));
       addBootEntry(stringOf(thread_, path.starts_with('/') ? path : jar.substr(0, jar.rfind('/') + 1) + path));
     }
   }
 
  private:
   Handle find(std::string_view name) const {
-    const Handle value = call(thread_, getAttribute, {attributes_, stringOf(thread_, name)});
-    return value.isNull() ? value : call(thread_, trim, {value});
+    const Handle value = callForHandle(thread_, getAttribute, {attributes_, stringOf(thread_, name)});
+    return value.isNull() ? value : callForHandle(thread_, trim, {value});
   }
 
   // The VM finds the boot loader's classes, and the class library its resources.
   void addBootEntry(Handle path) const {
     appendToBootClassPath(thread_, path);
-    const Handle loader = call(thread_, getBootResourceLoader, {});
+    const Handle loader = callForHandle(thread_, getBootResourceLoader, {});
     if (callKnown(thread_, hasClassPath, {loader}).asInt() != 0) {
       callKnown(thread_, appendClassPath, {loader, path});
     } else {
-      callKnown(thread_, setClassPath, {loader, construct(thread_, newClassPath, {path, /*skipEmpty=*/true})});
+      callKnown(thread_, known::setClassPath,
+                {loader, construct(thread_, known::newClassPath, {path, /*skipEmpty=*/true})});
     }
   }
 
@@ -169,7 +166,7 @@ void startLauncherAgent(Thread& thread, Handle jarPath) {
 
 void appendToSystemClassPath(Thread& thread, Handle path) {
   constexpr const char* kName = "appendToClassPathForInstrumentation";
-  const Handle loader = call(thread, getSystemLoader, {});
+  const Handle loader = callForHandle(thread, known::getSystemLoader, {});
   for (const Class* klass = &loader->klass(); klass != nullptr; klass = klass->super) {
     Method* append = klass->findMethod(Symbol::intern(kName), Symbol::intern(kTakesString));
     if (append != nullptr && !append->access.isStatic()) {

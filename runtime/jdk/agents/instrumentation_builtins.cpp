@@ -22,14 +22,10 @@ void noteTransformers(Thread& /*thread*/, Object* /*self*/, int64_t agent, bool 
 }
 
 // The handles keep the classes loaded while the array is made.
-Array* newArrayOfMirrors(Thread& thread, const std::vector<Handle>& mirrors) {
-  return newArrayOf(thread, known::javaClass.get(), mirrors, [](Handle mirror) { return mirror.get(); });
-}
-
 Array* getAllLoadedClasses(Thread& thread) {
   std::vector<Handle> mirrors;
   forEachLoadedClass([&](const Class& klass) { mirrors.emplace_back(thread, klass.mirror()); });
-  return newArrayOfMirrors(thread, mirrors);
+  return newArrayOf(thread, known::javaClass.get(), mirrors);
 }
 
 // An array class can be named through any loader that knows its element.
@@ -45,7 +41,7 @@ Array* getInitiatedClasses(Thread& thread, Object* /*self*/, int64_t /*agent*/, 
       mirrors.emplace_back(thread, klass.mirror());
     }
   });
-  return newArrayOfMirrors(thread, mirrors);
+  return newArrayOf(thread, known::javaClass.get(), mirrors);
 }
 
 int64_t getObjectSize(Thread& /*thread*/, Object* /*self*/, int64_t /*agent*/, Object* object) {

@@ -54,7 +54,7 @@ void getLastCollection(Thread& thread, Handle manager, CollectionInfo* info) {
 }
 
 Object* newCollectionInfo(Thread& thread, const CollectionRecord& record) {
-  const Handle builder(thread, callKnown(thread, getInfoBuilder, {beanOf(thread, collectorOf(record))}).asObject());
+  const Handle builder = callForHandle(thread, getInfoBuilder, {beanOf(thread, collectorOf(record))});
   const Handle before = newUsages(thread, record.before);
   const Handle after = newUsages(thread, record.after);
   const auto boxed = [&](int32_t value) { return box(thread, BasicType::Int, Slot::of(value)); };

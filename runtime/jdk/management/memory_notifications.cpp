@@ -130,7 +130,7 @@ void startNotifying(Thread& thread) {
   static std::atomic<bool> hasStarted = false;
   if (!hasStarted.exchange(true)) {
     setRecordObserver([](const CollectionRecord& record) { queue().add(record); });
-    startVmDaemon(thread, "Notification Thread", deliverNotifications);
+    launchThread(thread, newVmDaemon(thread, "Notification Thread"), deliverNotifications);
   }
 }
 

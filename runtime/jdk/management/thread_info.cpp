@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "runtime/jdk/known_members.h"
 #include "runtime/jdk/management/jmm.h"
 #include "runtime/jdk/management/thread_lookup.h"
 #include "runtime/jdk/object_building.h"
@@ -18,7 +19,6 @@ namespace shunt::jmm {
 namespace {
 
 constexpr const char* kThreadInfo = "java/lang/management/ThreadInfo";
-constinit KnownClass threadClass{"java/lang/Thread"};
 constinit KnownClass threadInfoClass{kThreadInfo};
 constinit KnownMethod threadInfoConstructor{kThreadInfo, "<init>",
                                             "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
@@ -99,14 +99,10 @@ std::vector<std::optional<ThreadSample>> sampleThreads(Thread& thread, Handle id
   return samples;
 }
 
-Array* newArrayOfHandles(Thread& thread, const KnownClass& component, const std::vector<Handle>& handles) {
-  return newArrayOf(thread, component.get(), handles, [](Handle handle) { return handle.get(); });
-}
-
 Object* newThreadInfo(Thread& thread, const ThreadSample& sample) {
   const Handle trace(thread, newStackTrace(thread, sample.trace));
-  const Handle monitors(thread, newArrayOfHandles(thread, known::object, sample.monitors));
-  const Handle synchronizers(thread, newArrayOfHandles(thread, known::object, sample.synchronizers));
+  const Handle monitors(thread, newArrayOf(thread, known::object.get(), sample.monitors));
+  const Handle synchronizers(thread, newArrayOf(thread, known::object.get(), sample.synchronizers));
   const Handle depths(thread, newArray(thread, primitiveArrayClass(BasicType::Int), monitors.array()->length));
   std::ranges::copy(sample.monitorDepths, depths.array()->elements<int32_t>().begin());
   return construct(thread, threadInfoConstructor,
@@ -147,7 +143,7 @@ Array* findDeadlocks(Thread& thread, bool monitorsOnly) {
       }
     }
   });
-  return deadlocked.empty() ? nullptr : newArrayOfHandles(thread, threadClass, deadlocked);
+  return deadlocked.empty() ? nullptr : newArrayOf(thread, known::thread.get(), deadlocked);
 }
 
 }  // namespace shunt::jmm

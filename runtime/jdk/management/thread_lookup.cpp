@@ -3,21 +3,16 @@
 #include <unordered_map>
 
 #include "runtime/jdk/java_threads.h"
-#include "runtime/model/known.h"
+#include "runtime/jdk/known_members.h"
 #include "runtime/threads/safepoint.h"
 
 namespace shunt::jmm {
-namespace {
 
-// 0 until the constructor is done, which an attaching thread runs itself.
-constinit KnownField threadId{"java/lang/Thread", "tid", "J"};
-
-}  // namespace
-
+// An id is 0 until the constructor is done, which an attaching thread runs itself.
 std::vector<const Thread*> liveThreads() {
   std::vector<const Thread*> threads;
   forEachThread([&](const Thread& thread) {
-    if (threadOfJavaThread(thread.javaThread()) != nullptr && threadId.of<int64_t>(thread.javaThread()) != 0) {
+    if (threadOfJavaThread(thread.javaThread()) != nullptr && known::threadId.of<int64_t>(thread.javaThread()) != 0) {
       threads.push_back(&thread);
     }
   });
@@ -27,7 +22,7 @@ std::vector<const Thread*> liveThreads() {
 std::vector<const Thread*> threadsWithIds(std::span<const int64_t> ids) {
   std::unordered_map<int64_t, const Thread*> byId;
   for (const Thread* thread : liveThreads()) {
-    byId[threadId.of<int64_t>(thread->javaThread())] = thread;
+    byId[known::threadId.of<int64_t>(thread->javaThread())] = thread;
   }
   std::vector<const Thread*> threads;
   threads.reserve(ids.size());

@@ -8,7 +8,7 @@
 
 namespace shunt::jmm {
 
-// The next two run at a safepoint, and see only threads whose java.lang.Thread is alive.
+// Both run at a safepoint, and see only threads whose java.lang.Thread is alive.
 std::vector<const Thread*> liveThreads();
 // For each Thread.getId, its thread or null.
 std::vector<const Thread*> threadsWithIds(std::span<const int64_t> ids);

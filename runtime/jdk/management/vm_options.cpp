@@ -34,9 +34,8 @@ struct Fact {
 };
 
 int64_t directMemoryLimit() {
-  const std::vector<SystemProperty>& properties = currentLaunch().commandLine.properties;
-  const auto found = std::ranges::find(properties, "sun.nio.MaxDirectMemorySize", &SystemProperty::key);
-  return found == properties.end() ? 0 : std::strtoll(found->value.c_str(), nullptr, /*base=*/0);
+  const std::string* limit = currentLaunch().findProperty("sun.nio.MaxDirectMemorySize");
+  return limit == nullptr ? 0 : std::strtoll(limit->c_str(), nullptr, /*base=*/0);
 }
 
 // In Java, since it reads the heap's size.

@@ -1,11 +1,15 @@
 #include <algorithm>
+#include <cstdlib>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "runtime/heap/heap.h"
 #include "runtime/heap/heap_image.h"
 #include "runtime/heap/roots.h"
 #include "runtime/heap/string_table.h"
+#include "runtime/jdk/fast_math.h"
+#include "runtime/jdk/known_members.h"
 #include "runtime/jdk/snapshot/contents.h"
 #include "runtime/jdk/snapshot/library_state.h"
 #include "runtime/jdk/snapshot/snapshot.h"
@@ -23,7 +27,6 @@
 namespace shunt::snapshot {
 namespace {
 
-constinit KnownMethod newClassPath{"jdk/internal/loader/URLClassPath", "<init>", "(Ljava/lang/String;Z)V"};
 constinit KnownMethod platformLoader{"jdk/internal/loader/ClassLoaders", "platformClassLoader",
                                      "()Ljava/lang/ClassLoader;"};
 constinit KnownMethod newBuiltinLoader{
@@ -43,8 +46,8 @@ constinit KnownMethod findMethodType{"java/lang/invoke/MethodType", "methodType"
 void runWarmUp(Thread& thread, const std::string& folder) {
   const HandleScope scope(thread);
   const Handle path(thread, newString(thread, folder));
-  const Handle classPath = construct(thread, newClassPath, {path, /*skipCanonicalization=*/false});
-  const Handle parent(thread, callKnown(thread, platformLoader, {}).asObject());
+  const Handle classPath = construct(thread, known::newClassPath, {path, /*skipEmpty=*/false});
+  const Handle parent = callForHandle(thread, platformLoader, {});
   const Handle loader = construct(thread, newBuiltinLoader, {nullptr, parent, classPath});
   initializeClass(thread, loadClass(thread, loaderOf(loader.get()), "WarmUp"));
   if (Loader::boot().findClass("jdk/internal/loader/NativeLibraries$NativeLibraryImpl") != nullptr) {
@@ -82,6 +85,9 @@ void clearAllEntries() {
     realm.forEachDefinedClass([](Class& klass) { std::ranges::for_each(klass.methods, clearEntries); });
   });
   forEachHandleLinker(&clearEntries);
+  for (Method* twin : fastMathTwins()) {
+    clearEntries(*twin);
+  }
 }
 
 // Code reads a property by a constant name, and so interns it. Other constants with a dot do no harm here.
@@ -128,8 +134,12 @@ void write(const Launch& launch) {
 
 }  // namespace
 
-CommandLine commandLineForDump(const CommandLine& requested) {
-  CommandLine line = parseCommandLine(std::vector<std::string>{"-Xshare:dump", "-Xint", "-XX:Dispatch=tables"});
+CommandLine prepareForDump(const CommandLine& requested) {
+  setenv("LC_ALL", "C.UTF-8", /*replace=*/1);
+  const std::vector<std::string> arguments{
+      "-Xshare:dump", "-Xint", "-XX:Dispatch=tables", "-Xbatch", "-Xmx64m", "-XX:ActiveProcessorCount=1",
+  };
+  CommandLine line = parseCommandLine(arguments);
   line.options.snapshotFile = requested.options.snapshotFile;
   return line;
 }
@@ -150,6 +160,7 @@ void dump(Thread& thread) {
     throw std::runtime_error("The start-up snapshot could not be made: " + describeThrowable(takeException(thread)));
   }
   clearAllEntries();
+  known::threadAddress.of<Thread*>(thread.javaThread()) = nullptr;
   progress = {.mainThread = Loader::boot().newCell(thread.javaThread()),
               .hashState = thread.hashState,
               .classesLoaded = statistics.classesLoaded.value() - statistics.classesUnloaded.value()};

@@ -6,6 +6,7 @@
 
 #include "runtime/heap/barrier.h"
 #include "runtime/jdk/boot.h"
+#include "runtime/jdk/known_members.h"
 #include "runtime/jdk/signals.h"
 #include "runtime/jdk/snapshot/postponed_threads.h"
 #include "runtime/linker/calls.h"
@@ -98,17 +99,12 @@ constinit KnownField reflectionIsConfigured{"jdk/internal/reflect/ReflectionFact
 constinit KnownField bootLayer{kSystem, "bootLayer", "Ljava/lang/ModuleLayer;"};
 constinit KnownField defaultLocale{kLocale, "defaultLocale", kLocaleType};
 constinit KnownField bootLoaderHome{kBootLoader, "JAVA_HOME", "Ljava/lang/String;"};
-constinit KnownField threadGroup{"java/lang/Thread", "group", "Ljava/lang/ThreadGroup;"};
+constinit KnownField contextLoader{"java/lang/Thread", "contextClassLoader", "Ljava/lang/ClassLoader;"};
 
 constinit KnownMethod setInitLevel{kVm, "initLevel", "(I)V"};
-constinit KnownMethod startCoreLibrary{kSystem, "initPhase1", "()V"};
-constinit KnownMethod startSystemLoader{kSystem, "initPhase3", "()V"};
 constinit KnownMethod logBootFailure{kSystem, "logInitException", "(ZZLjava/lang/String;Ljava/lang/Throwable;)V"};
 constinit KnownMethod localeFromProperties{kLocale, "initDefault", "()Ljava/util/Locale;"};
 constinit KnownMethod applicationLoader{kClassLoaders, "appClassLoader", "()Ljava/lang/ClassLoader;"};
-constinit KnownMethod setClassPath{"jdk/internal/loader/BuiltinClassLoader", "setClassPath",
-                                   "(Ljdk/internal/loader/URLClassPath;)V"};
-constinit KnownMethod newClassPath{"jdk/internal/loader/URLClassPath", "<init>", "(Ljava/lang/String;Z)V"};
 constinit KnownMethod getProperty{kSystem, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;"};
 constinit KnownMethod consumeAddedModules{kModuleBootstrap, "addModules", "()Ljava/util/Set;"};
 constinit KnownMethod addReads{kModuleBootstrap, "addExtraReads", "(Ljava/lang/ModuleLayer;)V"};
@@ -134,24 +130,24 @@ void uninitialize(std::string_view className, bool losesFields) {
 
 // The first phase adds it again.
 void takeMainThreadFromGroup(Thread& thread) {
-  const Handle group(thread, threadGroup.objectOf(thread.javaThread()));
+  const Handle group(thread, known::threadGroup.objectOf(thread.javaThread()));
   callKnown(thread, removeFromGroup, {group, Handle(&thread.threadObject)});
   callKnown(thread, countUnstarted, {group});
 }
 
 void setApplicationClassPath(Thread& thread, Handle classPath) {
-  callKnown(thread, setClassPath, {Handle(thread, callKnown(thread, applicationLoader, {}).asObject()), classPath});
+  callKnown(thread, known::setClassPath, {callForHandle(thread, applicationLoader, {}), classPath});
 }
 
 Handle propertyValue(Thread& thread, std::string_view key) {
-  return {thread, callKnown(thread, getProperty, {Handle(thread, newString(thread, key))}).asObject()};
+  return callForHandle(thread, getProperty, {Handle(thread, newString(thread, key))});
 }
 
 // An empty class path means the working directory, unless the program is a module.
 Handle classPathFromProperties(Thread& thread) {
   const Handle path = propertyValue(thread, "java.class.path");
   const bool isAbsent = toModifiedUtf8(path.get()).empty() && !propertyValue(thread, "jdk.module.main").isNull();
-  return construct(thread, newClassPath, {isAbsent ? Handle() : path, /*skipCanonicalization=*/false});
+  return construct(thread, known::newClassPath, {isAbsent ? Handle() : path, /*skipEmpty=*/false});
 }
 
 bool hasModuleOptions() {
@@ -186,6 +182,7 @@ void forgetProcess(Thread& thread) {
   for (const KnownField& field : forgottenStatics) {
     field.of<Ref>(staticsOf(field)) = Ref::Null;
   }
+  contextLoader.of<Ref>(thread.javaThread()) = Ref::Null;
   initLevel.of<int32_t>(staticsOf(initLevel)) = 0;
   reflectionIsConfigured.of<bool>(staticsOf(reflectionIsConfigured)) = false;
   for (const std::string_view name : kForgottenClasses) {
@@ -202,7 +199,7 @@ bool meetProcess(Thread& thread) {
   for (const KnownMethod& registrar : nativeRegistrars) {
     callKnown(thread, registrar, {});
   }
-  callKnown(thread, startCoreLibrary, {});
+  callKnown(thread, known::startCoreLibrary, {});
   const Object* locale = callKnown(thread, localeFromProperties, {}).asObject();
   storeReference(staticsOf(defaultLocale), defaultLocale, locale);
   const Handle home = propertyValue(thread, "java.home");
@@ -215,7 +212,7 @@ bool meetProcess(Thread& thread) {
     return false;
   }
   callKnown(thread, setInitLevel, {kModuleSystemIsReady});
-  callKnown(thread, startSystemLoader, {});
+  callKnown(thread, known::startSystemLoader, {});
   return true;
 }
 

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <optional>
 #include <stdexcept>
+#include <utility>
 
 #include "runtime/heap/heap_image.h"
 #include "runtime/heap/string_table.h"
@@ -43,20 +45,32 @@ bool reachesTheLibrary(const AssertionSwitch& option) {
   return option.enabled && (root == "java" || root == "jdk" || root == "sun");
 }
 
+bool enablesLibraryAssertions(const AssertionSwitches& assertions) {
+  return assertions.systemDefault || std::ranges::any_of(assertions.classes, reachesTheLibrary) ||
+         std::ranges::any_of(assertions.packages, reachesTheLibrary);
+}
+
 void checkOptions(const CommandLine& line) {
   const Options& values = line.options;
-  // Under -Xbatch the compiler's decisions must not depend on whether there is a snapshot.
-  if (!values.useSnapshot || values.verboseClass || values.bytecodeVerificationLocal || !values.backgroundCompilation) {
-    throw Unfit("an option needs to see the class library boot");
+  const auto conflicts = std::to_array<std::pair<bool, const char*>>({
+      {values.verboseClass, "the log of class loading must list the classes of the boot"},
+      {values.bytecodeVerificationLocal, "its classes have not been verified"},
+      {!values.siteLog.empty(), "the site log must count the calls of the boot"},
+      {!line.agents.empty(), "an agent could not transform the classes that it has loaded"},
+      {!line.bootClassPathAppend.empty(), "-Xbootclasspath/a changes where the JDK's classes come from"},
+      {!line.modulePatches.empty(), "--patch-module changes where the JDK's classes come from"},
+      {enablesLibraryAssertions(line.assertions), "an option enables assertions in the JDK"},
+  });
+  for (const auto& [applies, reason] : conflicts) {
+    if (applies) {
+      throw Unfit(reason);
+    }
   }
-  if (!line.bootClassPathAppend.empty() || !line.modulePatches.empty()) {
-    throw Unfit("an option changes where the JDK's classes come from");
-  }
-  const AssertionSwitches& assertions = line.assertions;
-  if (assertions.systemDefault || std::ranges::any_of(assertions.classes, reachesTheLibrary) ||
-      std::ranges::any_of(assertions.packages, reachesTheLibrary)) {
-    throw Unfit("an option enables assertions in the JDK");
-  }
+}
+
+// A boot leaves profiles, and the compiler's decisions under -Xbatch must be the same with the site log and without.
+bool isWanted(const Options& values) {
+  return values.sharing == Sharing::On || (values.sharing == Sharing::Auto && values.backgroundCompilation);
 }
 
 // The snapshot's module graph grew from the default roots, and adding a root that is in it changes nothing.
@@ -136,8 +150,7 @@ void resume(Thread& thread) {
 
 bool restore(Thread& thread) {
   const Launch& launch = currentLaunch();
-  const Sharing sharing = launch.commandLine.options.sharing;
-  if (sharing != Sharing::Auto && sharing != Sharing::On) {
+  if (!isWanted(options)) {
     return false;
   }
   std::optional<SnapshotFile> file;
@@ -147,7 +160,7 @@ bool restore(Thread& thread) {
     checkProperties(launch.commandLine, *file);
     checkHeap(*file);
   } catch (const std::runtime_error& error) {
-    if (sharing == Sharing::On) {
+    if (options.sharing == Sharing::On) {
       throw std::runtime_error(fmt::format("-Xshare:on, but the start-up snapshot cannot be used: {}", error.what()));
     }
     return false;

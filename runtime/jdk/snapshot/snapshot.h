@@ -6,8 +6,9 @@
 // The start-up snapshot: the metadata and the heap of a booted VM, which later VMs map in place of booting.
 namespace shunt::snapshot {
 
-// The launch that makes a snapshot. It keeps none of the user's options, and runs with no caches and no compiler.
-CommandLine commandLineForDump(const CommandLine& requested);
+// The launch that makes a snapshot has no inline caches and no compiler. It keeps none of the user's options, and
+// depends on neither the locale, the machine's size nor the clock. This sets the locale of the process.
+CommandLine prepareForDump(const CommandLine& requested);
 // For a VM that has booted with that command line, and can only exit afterwards. Throws std::runtime_error.
 void dump(Thread& thread);
 

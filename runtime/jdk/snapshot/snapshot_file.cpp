@@ -81,6 +81,10 @@ Provenance Provenance::ofThisVm(const std::string& javaHome) {
 
 void writeSnapshotFile(const std::string& path, const std::string& javaHome,
                        const BySection<std::span<const std::byte>>& sections) {
+  // Renaming would replace even a device.
+  if (struct stat status{}; stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+    throw FileError(fmt::format("Cannot write {}: it is not a regular file", path));
+  }
   // In the past, so that no later write can leave this time on the file.
   const int64_t seal = std::time(nullptr) - 1;
   const Header header{

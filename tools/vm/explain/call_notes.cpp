@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "interp/intrinsics.h"
 #include "runtime/bytecode/bytecode_text.h"

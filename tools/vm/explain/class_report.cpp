@@ -62,8 +62,8 @@ std::string describeAncestry(const Class& klass) {
 class Layout {
  public:
   Layout() {
-    constexpr int kAgeShift = mark::kAgeShift;
-    constexpr int kHashShift = mark::kHashShift;
+    using mark::kAgeShift;
+    using mark::kHashShift;
     add(offsetof(Object, markWord), sizeof(Object::markWord), "mark word",
         fmt::format("bits 0-{} lock, {}-{} age, {}-31 identity hash", kAgeShift - 1, kAgeShift, kHashShift - 1,
                     kHashShift));

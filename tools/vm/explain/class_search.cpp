@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "runtime/jdk/known_members.h"
 #include "runtime/jdk/loaded_classes.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/errors.h"
@@ -14,8 +15,6 @@
 
 namespace shunt::explain {
 namespace {
-
-constinit KnownMethod systemClassLoader{"java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;"};
 
 std::string withSeparator(std::string_view name, std::string_view others, char separator) {
   for (const std::string_view extension : {".class", ".java"}) {
@@ -84,7 +83,7 @@ std::vector<Class*> classesWhere(FunctionRef<bool(const Class&)> condition) {
 
 void loadNamedClass(Thread& thread, std::string_view name) {
   catchJava(thread, [&] {
-    if (Class* klass = loadSpelling(thread, loaderOf(callKnown(thread, systemClassLoader, {}).asObject()), name)) {
+    if (Class* klass = loadSpelling(thread, loaderOf(callKnown(thread, known::getSystemLoader, {}).asObject()), name)) {
       linkClass(thread, *klass);
     }
   });

@@ -6,9 +6,7 @@
 #include <stdexcept>
 
 #include "runtime/heap/collection.h"
-#include "runtime/linker/calls.h"
-#include "runtime/linker/objects.h"
-#include "runtime/linker/throwing.h"
+#include "runtime/jdk/boot.h"
 #include "runtime/threads/safepoint.h"
 #include "tools/vm/explain/class_report.h"
 #include "tools/vm/explain/class_search.h"
@@ -18,17 +16,12 @@ namespace shunt {
 namespace explain {
 namespace {
 
-constinit KnownMethod getProperty{"java/lang/System", "getProperty", "(Ljava/lang/String;)Ljava/lang/String;"};
-
 // Never destroyed, since other threads run on while the process exits.
 LineWatcher* watcher = nullptr;
 
 // The launcher sets this property to the main class and its arguments.
-bool hasProgram(Thread& thread) {
-  return catchJava(thread, [&] {
-    const Handle key(thread, newString(thread, "sun.java.command"));
-    return callKnown(thread, getProperty, {key}).asObject() != nullptr;
-  });
+bool hasProgram() {
+  return currentLaunch().findProperty("sun.java.command") != nullptr;
 }
 
 void printClasses(std::string_view advice) {
@@ -83,7 +76,7 @@ void startExplaining(Thread& thread) {
     explainOrFail([] { watcher = new LineWatcher(); });
     bytecodeObserver = watcher;
     collectionObserver = [](bool wasFull) { watcher->afterCollection(wasFull); };
-  } else if (!hasProgram(thread)) {
+  } else if (!hasProgram()) {
     explainOrFail([&] {
       loadNamedClass(thread, options.explainClass);
       printClasses("Give its full name, as in p.Outer.Inner, and its class path: -- -cp FOLDER.");

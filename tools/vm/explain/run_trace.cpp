@@ -57,8 +57,7 @@ bool keepsTop(const Bytecode& bytecode) {
          bytecode.form == Form::ArrayStore || (bytecode.form == Form::Return && bytecode.type != BasicType::Void);
 }
 
-// Ages are for --follow to tell, and a monitor that some library call has left behind is no part of the program's
-// story.
+// Ages are for --follow to tell, and a monitor that a library call has left behind is no part of the program's story.
 bool isNews(uint32_t oldMarkWord, uint32_t markWord, bool isAfterCall) {
   const auto isInflated = [](uint32_t word) { return (word & mark::kLockMask) == mark::kInflated; };
   const bool isLeftover = isAfterCall && (isInflated(oldMarkWord) || isInflated(markWord));

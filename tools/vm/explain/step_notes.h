@@ -44,8 +44,7 @@ struct StepInProgress {
   bool hasEnteredCallee = false;  // a method of the program, shown or not
 };
 
-// What the step has found out on its way to a field, a class or a method. Each note is given once, as soon as it can
-// be.
+// What the step has found out on its way to a field, a class or a method. Each note is given once, at the first chance.
 Notes noteLinking(StepInProgress& step);
 // What a step that has not thrown has left behind.
 Notes noteEffects(const StepInProgress& step, const Observation& after, ValueNames& names);

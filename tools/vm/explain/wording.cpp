@@ -6,6 +6,8 @@
 #include <cstdio>
 
 #include "runtime/bytecode/bytecode_text.h"
+#include "runtime/jdk/known_members.h"
+#include "runtime/linker/dormant_classes.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
 #include "runtime/model/descriptor.h"
@@ -15,8 +17,6 @@
 
 namespace shunt::explain {
 namespace {
-
-constinit KnownField nameOfLoader{"java/lang/ClassLoader", "name", "Ljava/lang/String;"};
 
 std::string withoutPackage(std::string_view name) {
   return std::string(name.substr(name.rfind('.') + 1));
@@ -94,7 +94,7 @@ std::string loaderName(Object* classLoader) {
   if (classLoader == nullptr) {
     return "bootstrap";
   }
-  Object* name = nameOfLoader.objectOf(classLoader);
+  Object* name = known::loaderName.objectOf(classLoader);
   return name == nullptr ? shortName(classLoader->klass()) : toModifiedUtf8(name);
 }
 
@@ -103,9 +103,7 @@ bool isProgramClass(const Class& klass) {
   if (loader.isBoot() || klass.isHidden || klass.isArray() || isPlatformLoader(loader) || isReflectionLoader(loader)) {
     return false;
   }
-  const Symbol* location = klass.package->module->location;
-  const bool isInJdk = location != nullptr && location->view().starts_with("jrt:");
-  return !isInJdk && !klass.extendsBootClass("java/lang/reflect/Proxy");
+  return !isFromImage(*klass.package) && !klass.extendsBootClass("java/lang/reflect/Proxy");
 }
 
 std::string join(std::span<const std::string> texts, std::string_view separator) {
