@@ -1,5 +1,6 @@
 #include "runtime/heap/critical_regions.h"
 
+#include <atomic>
 #include <condition_variable>
 #include <utility>
 
@@ -11,28 +12,46 @@ namespace {
 // Waited for only outside Java.
 std::mutex turnMutex;
 
-// Guards the variables below it.
+// The number of threads in a region, and kClosed. While the gate is open, passing it takes no lock.
+std::atomic<uint32_t> gate = 0;
+constexpr uint32_t kClosed = 1U << 31;
+
+// Guards changes of kClosed, and the variables below it.
 std::mutex gateMutex;
 std::condition_variable gateChanged;
-bool gateIsClosed = false;
 uint64_t gateOpenings = 0;
-uint32_t threadsInside = 0;
 uint32_t threadsAtGate = 0;
 
 thread_local uint32_t regionDepth = 0;
 
+bool tryToPassGate() {
+  uint32_t seen = gate.load(std::memory_order_relaxed);
+  while ((seen & kClosed) == 0) {
+    if (gate.compare_exchange_weak(seen, seen + 1, std::memory_order_acquire, std::memory_order_relaxed)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+[[gnu::noinline]] void waitAtGate() {
+  std::unique_lock lock(gateMutex);
+  if (!tryToPassGate()) {
+    threadsAtGate++;
+    gateChanged.wait(lock, [seen = gateOpenings] { return gateOpenings != seen; });
+  }
+}
+
+[[gnu::noinline]] void wakeCollector() {
+  const std::scoped_lock lock(gateMutex);
+  gateChanged.notify_all();
+}
+
 }  // namespace
 
 void enterCriticalRegion() {
-  if (regionDepth++ != 0) {
-    return;
-  }
-  std::unique_lock lock(gateMutex);
-  if (gateIsClosed) {
-    threadsAtGate++;
-    gateChanged.wait(lock, [seen = gateOpenings] { return gateOpenings != seen; });
-  } else {
-    threadsInside++;
+  if (regionDepth++ == 0 && !tryToPassGate()) {
+    waitAtGate();
   }
 }
 
@@ -40,12 +59,9 @@ void leaveCriticalRegion() {
   if (regionDepth == 0) {
     return;
   }
-  if (--regionDepth != 0) {
-    return;
-  }
-  const std::scoped_lock lock(gateMutex);
-  if (--threadsInside == 0 && gateIsClosed) {
-    gateChanged.notify_all();
+  regionDepth--;
+  if (regionDepth == 0 && gate.fetch_sub(1, std::memory_order_release) == kClosed + 1) {
+    wakeCollector();
   }
 }
 
@@ -56,8 +72,8 @@ CollectionPermit::CollectionPermit(Thread& thread, Patience patience) {
   const OutsideJava outside(thread);
   turn_ = std::unique_lock(turnMutex);
   std::unique_lock lock(gateMutex);
-  gateIsClosed = true;
-  const auto isEmpty = [] { return threadsInside == 0; };
+  gate |= kClosed;
+  const auto isEmpty = [] { return gate == kClosed; };
   if (patience) {
     gateChanged.wait_for(lock, *patience, isEmpty);
   } else {
@@ -70,9 +86,9 @@ CollectionPermit::CollectionPermit(Thread& thread, Patience patience) {
 CollectionPermit::~CollectionPermit() {
   if (turn_.owns_lock()) {
     const std::scoped_lock lock(gateMutex);
-    gateIsClosed = false;
+    gate += std::exchange(threadsAtGate, 0);
+    gate &= ~kClosed;
     gateOpenings++;
-    threadsInside += std::exchange(threadsAtGate, 0);
     gateChanged.notify_all();
   }
 }
