@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@ namespace shunt {
 int32_t stringLength(Object* string);
 // Fills the destination with the characters from `start` on, which must exist.
 void copyCharacters(Object* string, size_t start, std::span<char16_t> destination);
+// The characters from `start` on, if they are stored as the very bytes of their modified UTF-8. Until a safepoint.
+std::optional<std::string_view> viewAsUtf8(Object* string, size_t start, size_t length);
 
 // Understands modified and standard UTF-8.
 std::u16string decodeUtf8(std::string_view utf8);

@@ -1,7 +1,7 @@
 #include "runtime/linker/strings.h"
 
+#include <algorithm>
 #include <cstdlib>
-#include <cstring>
 
 #include "runtime/jdk/jni/functions.h"
 #include "runtime/linker/objects.h"
@@ -17,12 +17,23 @@ Object* requireRegion(Thread& thread, jstring reference, jsize start, jsize leng
   return string;
 }
 
-// With its terminator.
+// With room for a terminator, which is set.
 template <typename Unit>
-const void* copyOut(Thread& thread, const std::basic_string<Unit>& text, jboolean* isCopy) {
-  const size_t size = (text.size() + 1) * sizeof(Unit);
-  reportCopy(isCopy, true);
-  return std::memcpy(allocateCopy(thread, size), text.c_str(), size);
+std::span<Unit> allocateText(Thread& thread, size_t length) {
+  auto* text = static_cast<Unit*>(allocateCopy(thread, (length + 1) * sizeof(Unit)));
+  text[length] = 0;
+  return {text, length};
+}
+
+// Gives `use` the modified UTF-8 of these characters, where possible without a copy.
+template <typename Use>
+auto withUtf8(Object* string, jsize start, jsize length, Use use) {
+  if (const std::optional<std::string_view> view = viewAsUtf8(string, start, length)) {
+    return use(*view);
+  }
+  std::u16string region(length, 0);
+  copyCharacters(string, start, region);
+  return use(encodeModifiedUtf8(region));
 }
 
 jstring newStringFromUtf16(JNIEnv* env, const jchar* units, jsize length) {
@@ -39,18 +50,33 @@ jsize getUtf16Length(JNIEnv* env, jstring string) {
   return enterVm<jsize>(env, [&](Thread& thread) { return stringLength(requireObject(thread, string)); });
 }
 
-jsize getUtf8Length(JNIEnv* env, jstring string) {
-  return enterVm<jsize>(env, [&](Thread& thread) { return toModifiedUtf8(requireObject(thread, string)).size(); });
+jsize getUtf8Length(JNIEnv* env, jstring reference) {
+  return enterVm<jsize>(env, [&](Thread& thread) {
+    Object* string = requireObject(thread, reference);
+    return withUtf8(string, 0, stringLength(string), [](std::string_view text) { return text.size(); });
+  });
 }
 
-const jchar* getUtf16(JNIEnv* env, jstring string, jboolean* isCopy) {
-  return enterVm<const jchar*>(
-      env, [&](Thread& thread) { return copyOut(thread, toUtf16(requireObject(thread, string)), isCopy); });
+const jchar* getUtf16(JNIEnv* env, jstring reference, jboolean* isCopy) {
+  reportCopy(isCopy, true);
+  return enterVm<const jchar*>(env, [&](Thread& thread) {
+    Object* string = requireObject(thread, reference);
+    const std::span copy = allocateText<char16_t>(thread, stringLength(string));
+    copyCharacters(string, 0, copy);
+    return reinterpret_cast<const jchar*>(copy.data());
+  });
 }
 
-const char* getUtf8(JNIEnv* env, jstring string, jboolean* isCopy) {
-  return enterVm<const char*>(
-      env, [&](Thread& thread) { return copyOut(thread, toModifiedUtf8(requireObject(thread, string)), isCopy); });
+const char* getUtf8(JNIEnv* env, jstring reference, jboolean* isCopy) {
+  reportCopy(isCopy, true);
+  return enterVm<const char*>(env, [&](Thread& thread) {
+    Object* string = requireObject(thread, reference);
+    return withUtf8(string, 0, stringLength(string), [&](std::string_view text) {
+      char* copy = allocateText<char>(thread, text.size()).data();
+      std::ranges::copy(text, copy);
+      return copy;
+    });
+  });
 }
 
 template <typename Unit>
@@ -68,11 +94,8 @@ void getUtf16Region(JNIEnv* env, jstring string, jsize start, jsize length, jcha
 void getUtf8Region(JNIEnv* env, jstring string, jsize start, jsize length, char* buffer) {
   enterVm(env, [&](Thread& thread) {
     Object* source = requireRegion(thread, string, start, length);
-    std::u16string region(length, 0);
-    copyCharacters(source, start, region);
-    const std::string text = encodeModifiedUtf8(region);
     if (buffer != nullptr) {
-      std::memcpy(buffer, text.c_str(), text.size() + 1);
+      withUtf8(source, start, length, [&](std::string_view text) { *std::ranges::copy(text, buffer).out = 0; });
     }
   });
 }
