@@ -75,9 +75,7 @@ struct CodeCache {
       return;
     }
     retarget(end, kCompiledCodeRange.begin + target.method->compiledEntry.get());
-    if (!target.method->isJniOrBuiltin()) {
-      linksTo[target.method].push_back(end);
-    }
+    linksTo[target.method].push_back(end);
   }
 
   void judgeFreeing() const { isWorthFreeing = newlyDiscardedBytes > (hasLackedRoom ? 0 : capacity / kDiscardedShare); }

@@ -11,8 +11,6 @@
 namespace shunt::jit {
 namespace {
 
-constexpr size_t kTopPcOffset = offsetof(Segment, top) + offsetof(FramePosition, pc);
-constexpr size_t kTopBaseOffset = offsetof(Segment, top) + offsetof(FramePosition, base);
 constexpr uint32_t kStubAlignment = 16;
 
 // Each function emits one stub and returns its offset.
@@ -35,7 +33,7 @@ class StubWriter {
     masm_.move(Kind::Int, kNativeArgumentRegisters[1], kMethodRegister);
     masm_.loadAddress(kNativeArgumentRegisters[2], at(kStackPointer, kArguments));
     callWithThread(runMethod);
-    branchIfThrown(unwind_);
+    branchIfThrown(masm_, unwind_);
     masm_.load(BasicType::Long, kScratchB, returnAddressCopy);
     masm_.store(BasicType::Long, at(kStackPointer, kFrameSize - kWordSize), kScratchB);
     masm_.leaveFrame(kFrameSize);
@@ -156,24 +154,13 @@ class StubWriter {
   }
 
   // Leaves the return address in kTemporary.
-  void recordCaller(int32_t frameSize) {
-    const Register segment = kOtherRegisters[1];
-    masm_.load(BasicType::Long, segment, inThread(offsetof(Thread, segment)));
-    masm_.loadAddress(kTemporary, at(kStackPointer, frameSize));
-    masm_.store(BasicType::Long, at(segment, kTopBaseOffset), kTemporary);
-    masm_.load(BasicType::Long, kTemporary, at(kStackPointer, frameSize - kWordSize));
-    masm_.store(BasicType::Long, at(segment, kTopPcOffset), kTemporary);
-  }
+  void recordCaller(int32_t frameSize) { jit::recordCaller(masm_, frameSize, kOtherRegisters[1], kTemporary); }
 
   template <typename Function>
   void callWithThread(Function* function) {
     masm_.move(Kind::Long, kNativeArgumentRegisters[0], kThread);
     masm_.move(Kind::Long, kScratchA, reinterpret_cast<int64_t>(function));
     callNative(masm_, kScratchA);
-  }
-
-  void branchIfThrown(Label target) {
-    masm_.branch(BasicType::Reference, Relation::NotEqual, inThread(offsetof(Thread, pendingException)), 0, target);
   }
 
   void continueAtHandler() {
@@ -223,7 +210,7 @@ class StubWriter {
     masm_.move(Kind::Long, kNativeArgumentRegisters[1], kScratchA);
     masm_.move(Kind::Long, kNativeArgumentRegisters[0], kThread);
     callNative(masm_, kScratchC);
-    branchIfThrown(thrown);
+    branchIfThrown(masm_, thrown);
     restoreRegisters();
     masm_.leaveFrame(kSavingFrameSize);
   }

@@ -125,6 +125,18 @@ void lookUpInTables(Assembler& masm, const CallSite& site, Label onFailure) {
   masm.branch(Kind::Int, Relation::Equal, kMethodRegister, 0, onFailure);
 }
 
+void recordCaller(Assembler& masm, int32_t frameSize, Register segment, Register returnAddress) {
+  masm.load(BasicType::Long, segment, inThread(offsetof(Thread, segment)));
+  masm.loadAddress(returnAddress, at(kStackPointer, frameSize));
+  masm.store(BasicType::Long, at(segment, kTopBaseOffset), returnAddress);
+  masm.load(BasicType::Long, returnAddress, at(kStackPointer, frameSize - kWordSize));
+  masm.store(BasicType::Long, at(segment, kTopPcOffset), returnAddress);
+}
+
+void branchIfThrown(Assembler& masm, Label target) {
+  masm.branch(BasicType::Reference, Relation::NotEqual, inThread(offsetof(Thread, pendingException)), 0, target);
+}
+
 void callNative(Assembler& masm, Register function) {
   masm.call(function);
   masm.move(Kind::Long, kResultRegister, kNativeResultRegister);

@@ -6,6 +6,9 @@
 // Reading class metadata, for methods and stubs alike. All of these take the scratch registers.
 namespace shunt::jit {
 
+inline constexpr size_t kTopPcOffset = offsetof(Segment, top) + offsetof(FramePosition, pc);
+inline constexpr size_t kTopBaseOffset = offsetof(Segment, top) + offsetof(FramePosition, base);
+
 inline Address inThread(size_t offset) {
   return at(kThread, offset);
 }
@@ -29,6 +32,12 @@ void lookUpInTables(Assembler& masm, const CallSite& site, Label onFailure);
 
 // Puts the entry of the method in kMethodRegister into kScratchB.
 void loadEntry(Assembler& masm);
+
+// For a stub with a frame of this size: makes its caller the top of the newest segment. Leaves that segment and the
+// return address in the two registers, and takes no others.
+void recordCaller(Assembler& masm, int32_t frameSize, Register segment, Register returnAddress);
+
+void branchIfThrown(Assembler& masm, Label target);
 
 // Calls a C++ function, and brings its result to kResultRegister.
 void callNative(Assembler& masm, Register function);

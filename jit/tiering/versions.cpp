@@ -10,6 +10,7 @@
 #include "jit/code/code_cache.h"
 #include "jit/code/frames.h"
 #include "jit/code/inline_caches.h"
+#include "jit/code/native_entries.h"
 #include "jit/directives.h"
 #include "jit/log/compilation_log.h"
 #include "jit/pipeline.h"
@@ -73,7 +74,13 @@ void perform(const Task& task);
 
 class Versions final : public Compiler {
  public:
-  void compileMethod(Method& method) override { compileFirst(method, std::nullopt); }
+  void compileMethod(Method& method) override {
+    if (method.isJniOrBuiltin()) {
+      compileNativeEntry(method);
+    } else {
+      compileFirst(method, std::nullopt);
+    }
+  }
 
   uint32_t compileLoop(Method& method, uint32_t instruction) override {
     const CompiledCode* code = compileFirst(method, instruction);

@@ -21,6 +21,7 @@
 #include "runtime/linker/objects.h"
 #include "runtime/model/loader.h"
 #include "runtime/model/unloading.h"
+#include "runtime/support/options.h"
 
 namespace shunt {
 namespace {
@@ -147,54 +148,64 @@ void* functionOf(Thread& thread, const Method& method, NativeBinding& binding) {
   }
 }
 
-bool isFloating(BasicType type) {
-  return type == BasicType::Float || type == BasicType::Double;
+// The function has returned, and the thread is in Java again. The result may lie in a frame that was left open.
+[[gnu::always_inline]] inline Slot takeJniResult(Thread& thread, const Method& method, uint64_t bits) {
+  const Slot result = thread.hasPendingException() ? Slot{} : toJavaResult(bits, method.resultType);
+  if (static_cast<const LocalFrame*>(thread.segment->top.base)->outer != nullptr) [[unlikely]] {
+    popAllLocalFrames(thread);
+  }
+  return result;
 }
-
-// The function takes the JNIEnv, the class of a static method, and then the method's arguments.
-constexpr size_t kJniParameters = 2;
 
 template <size_t Capacity>
 [[gnu::noinline]] Slot callJniWithin(Thread& thread, const Method& method, NativeBinding& binding,
                                      const Slot* arguments) {
   // The function may delete its own reference to this object.
   const Handle self(thread, method.access.isStatic() ? method.holder->mirror() : arguments[0].asObject());
-  const LocalFrame frame(thread);
-  const auto referenceTo = [&](Object* object) {
-    return object == nullptr ? 0 : addressOf(Handle(thread, object).cell());
-  };
+  LocalFrame locals{.base = thread.handleTop};
   ForeignCall<Capacity> call;
-  typename ForeignCall<Capacity>::Writer writer(call);
-  writer.passInteger(addressOf(envOf(thread)));
-  if (method.access.isStatic()) {
-    writer.passInteger(referenceTo(self.get()));
-  }
-  for (size_t i = 0; i < method.argumentTypes.size(); i++) {
-    const BasicType type = method.argumentTypes[i];
-    if (isFloating(type)) {
-      writer.passFloating(arguments[i].bits);
-    } else {
-      writer.passInteger(type == BasicType::Reference ? referenceTo(arguments[i].asObject()) : arguments[i].bits);
+  ForeignPlacer placer;
+  const auto pass = [&](BasicType type, Slot value) {
+    if (type == BasicType::Reference) {
+      value.bits = value.asRef() == Ref::Null ? 0 : addressOf(Handle(thread, value.asObject()).cell());
     }
+    call.pass(placer.place(type), value.bits);
+  };
+  pass(BasicType::Long, {addressOf(envOf(thread))});
+  if (method.access.isStatic()) {
+    pass(BasicType::Reference, self.slot());
+  }
+  for (const BasicType type : method.argumentTypes) {
+    pass(type, *arguments++);
   }
   void* function = functionOf(thread, method, binding);
   std::optional<ObjectLock> lock;
   if (method.access.isSynchronized()) [[unlikely]] {
     lock.emplace(thread, self);
   }
-  uint64_t result = 0;
-  {
-    const OutsideJava outside(thread, ThreadState::InNative);
-    result = call.call(function, isFloating(method.resultType));
+  thread.segment->top.base = &locals;
+  leaveJava(thread, ThreadState::InNative);
+  const uint64_t bits = call.call(function, isForeignFloating(method.resultType));
+  enterJava(thread);
+  return takeJniResult(thread, method, bits);
+}
+
+// Compiled code comes here only until the method has an entry of its own.
+[[gnu::noinline]] void countCompiledCall(Method& method) {
+  if (options.compileEverything || ++method.callCount >= options.baselineCallThreshold) {
+    method.callCount = 0;
+    executors.compiler->compileMethod(method);
   }
-  return thread.hasPendingException() ? Slot{} : toJavaResult(result, method.resultType);
 }
 
 // A call pays for its whole capacity.
-Slot callJni(Thread& thread, const Method& method, NativeBinding& binding, const Slot* arguments) {
+Slot callJni(Thread& thread, Method& method, NativeBinding& binding, const Slot* arguments) {
   constexpr size_t kFew = 8;
   constexpr size_t kMany = 16;
   constexpr size_t kMost = kJniParameters + UINT8_MAX;
+  if (const Segment* caller = thread.segment->previous; caller != nullptr && caller->tier == Tier::Compiled) {
+    countCompiledCall(method);
+  }
   const size_t count = kJniParameters + method.argumentTypes.size();
   if (count <= kFew) [[likely]] {
     return callJniWithin<kFew>(thread, method, binding, arguments);
@@ -243,6 +254,16 @@ void installNativeMethods(const std::string& javaHome) {
 
 void* findInLibjava(const char* name) {
   return dlsym(libjava, name);
+}
+
+void* const& jniFunctionOf(Method& method) {
+  return nativeBindingOf(method).function;
+}
+
+Slot finishJniCall(Thread& thread, const Method& method, uint64_t bits) noexcept {
+  enterJava(thread);
+  const Slot result = takeJniResult(thread, method, bits);
+  return hasAsyncRequests(thread) ? serveAsyncRequests(thread, result, method.resultType) : result;
 }
 
 void setNativeFunction(Method& method, void* function) {

@@ -7,6 +7,7 @@
 
 #include "runtime/threads/futex.h"
 #include "runtime/threads/optimistic_read.h"
+#include "runtime/threads/safepoint_request.h"
 #include "runtime/threads/thread_list.h"
 
 // A thread that enters Java writes its state and then reads the request. The coordinator writes the request and then
@@ -18,8 +19,6 @@ using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
 enum Request : uint32_t { None, Stop, StopWithSleepers };
-
-std::atomic<uint32_t> request = None;
 
 // Held by the one coordinator, and waited for only outside Java. It guards the next two.
 std::mutex coordinatorMutex;
@@ -33,10 +32,10 @@ std::mutex operationMutex;
   do {
     thread.state.store(ThreadState::Blocked, std::memory_order_release);
     uint32_t expected = Stop;
-    request.compare_exchange_strong(expected, StopWithSleepers);
-    futexWait(request, StopWithSleepers);
+    safepointRequest.compare_exchange_strong(expected, StopWithSleepers);
+    futexWait(safepointRequest, StopWithSleepers);
     thread.state.store(ThreadState::InJava);
-  } while (request.load() != None);
+  } while (safepointRequest.load() != None);
 }
 
 // A running thread arrives within a microsecond; one that is not running needs our processor.
@@ -55,7 +54,7 @@ void awaitArrival(const Thread& thread) {
 }
 
 void stopOthers(const Thread& coordinator) {
-  request.store(Stop);
+  safepointRequest.store(Stop);
   for (Thread* thread : threads) {
     trip(*thread);
   }
@@ -74,8 +73,8 @@ void resumeOthers(Clock::duration pause) {
       trip(*thread);
     }
   }
-  if (request.exchange(None) == StopWithSleepers) {
-    futexWakeAll(request);
+  if (safepointRequest.exchange(None) == StopWithSleepers) {
+    futexWakeAll(safepointRequest);
     // Without a gap, a loop around System.gc would starve the threads that it stops.
     earliestNextStop = Clock::now() + std::min<Clock::duration>(pause / 2, 2ms);
   }
@@ -101,13 +100,13 @@ void leaveJava(Thread& thread, ThreadState state) {
 
 void enterJava(Thread& thread) {
   thread.state.store(ThreadState::InJava);
-  if (request.load() != None) [[unlikely]] {
+  if (safepointRequest.load() != None) [[unlikely]] {
     sleepThroughSafepoints(thread);
   }
 }
 
 void Thread::poll() {
-  if (request.load(std::memory_order_relaxed) != None) {
+  if (safepointRequest.load(std::memory_order_relaxed) != None) {
     sleepThroughSafepoints(*this);
   }
 }

@@ -1,9 +1,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
+#include <random>
 #include <string>
 #include <thread>
 #include <utility>
@@ -158,6 +160,11 @@ TEST_F(Jni, NamesWhatItCannotFind) {
   EXPECT_EQ(thrown(), "java.lang.UnsatisfiedLinkError: 'void natives.Peer.unbound(int[], java.lang.String)'");
 }
 
+TEST_F(Jni, TakesTheNamesThatHotSpotAlsoTakes) {
+  EXPECT_EQ(env->IsSameObject(env->FindClass("Lnatives/Peer;"), peer), JNI_TRUE);
+  EXPECT_EQ(env->GetMethodID(peer, nullptr, "()V"), env->GetMethodID(peer, "<init>", "()V"));
+}
+
 TEST_F(Jni, ConvertsMembersToReflectionAndBack) {
   jmethodID kind = env->GetMethodID(peer, "kind", kGivesString);
   jobject method = env->ToReflectedMethod(peer, kind, JNI_FALSE);
@@ -206,6 +213,36 @@ TEST_F(Jni, StringsUseModifiedUtf8) {
   EXPECT_THAT(region, ElementsAre(0xD83D, 0xDE00));
   env->GetStringRegion(string, 5, 2, region.data());
   EXPECT_EQ(thrown(), "java.lang.StringIndexOutOfBoundsException");
+}
+
+// A string is stored in one of two ways, and only some of the first kind are their own UTF-8.
+TEST_F(Jni, EveryFormOfAStringAgreesWhereverItsOddCharacterIs) {
+  const std::array<std::pair<char16_t, std::string>, 6> oddOnes{
+      {{1, "\x01"}, {0x7F, "\x7F"}, {0, "\xC0\x80"}, {0x80, "\xC2\x80"}, {0xFF, "\xC3\xBF"}, {0x100, "\xC4\x80"}}};
+  constexpr jsize kLength = 70;
+  for (const auto& [unit, encoded] : oddOnes) {
+    for (jsize position = 0; position < kLength; position++) {
+      std::u16string units(kLength, 'x');
+      units[position] = unit;
+      const std::string bytes = std::string(kLength, 'x').replace(position, 1, encoded);
+      jstring string = env->NewStringUTF(bytes.c_str());
+      ASSERT_EQ(text(env->NewString(reinterpret_cast<const jchar*>(units.data()), kLength)), bytes);
+      ASSERT_EQ(env->GetStringUTFLength(string), bytes.size());
+      const jchar* copy = env->GetStringChars(string, nullptr);
+      ASSERT_EQ(std::u16string(reinterpret_cast<const char16_t*>(copy), kLength), units);
+      env->ReleaseStringChars(string, copy);
+      std::string region(2 * kLength, '?');
+      env->GetStringUTFRegion(string, position, kLength - position, region.data());
+      ASSERT_EQ(region.c_str(), bytes.substr(position));
+    }
+  }
+}
+
+TEST_F(Jni, ReadingFromNullThrows) {
+  env->GetArrayLength(nullptr);
+  EXPECT_EQ(thrown(), "java.lang.NullPointerException");
+  env->GetCharField(nullptr, env->GetFieldID(peer, "letter", "C"));
+  EXPECT_EQ(thrown(), "java.lang.NullPointerException");
 }
 
 TEST_F(Jni, ArrayCopiesAreWrittenBackAsTheModeSays) {
@@ -296,14 +333,20 @@ TEST_F(Jni, OnlyWeakReferencesLetGo) {
 }
 
 TEST_F(Jni, DeletedLocalReferencesAreUsedAgain) {
+  constexpr size_t kHeld = 50;
   const Ref* before = threadOf(env).handleTop;
-  jobject previous = env->NewLocalRef(peer);
-  for (int i = 0; i < 1000; i++) {
-    jobject next = env->NewLocalRef(previous);
-    env->DeleteLocalRef(previous);
-    previous = next;
+  std::array<jintArray, kHeld> held{};
+  std::minstd_rand random(1);
+  for (int i = 0; i < 5000; i++) {
+    const auto index = static_cast<jsize>(random() % kHeld);
+    if (held[index] == nullptr) {
+      held[index] = env->NewIntArray(index);
+    } else {
+      ASSERT_EQ(env->GetArrayLength(held[index]), index);
+      env->DeleteLocalRef(std::exchange(held[index], nullptr));
+    }
   }
-  EXPECT_EQ(threadOf(env).handleTop - before, 2);
+  EXPECT_LE(threadOf(env).handleTop - before, 2 * kHeld);
 }
 
 TEST_F(Jni, PoppingAFrameKeepsOnlyItsResult) {
@@ -338,6 +381,101 @@ TEST_F(Jni, AttachesAndDetachesAThread) {
     EXPECT_EQ(javaVm()->GetEnv(&attached, JNI_VERSION_10), JNI_EDETACHED);
   }).join();
   EXPECT_EQ(description, "guest main true");
+}
+
+// Has the methods of natives.Hot call its natives through the entries that compiled code gets for them.
+class CompiledJni : public Jni {
+ protected:
+  void SetUp() override {
+    Jni::SetUp();
+    peer = env->FindClass("natives/Hot");
+  }
+
+  std::string run(const char* caller) const {
+    jobject result = env->CallStaticObjectMethod(peer, env->GetStaticMethodID(peer, caller, kGivesString));
+    return env->ExceptionCheck() == JNI_TRUE ? thrown() : text(result);
+  }
+
+  static bool hasEntry(const char* name) {
+    return harness::InVm().method("natives/Hot", name).compiledEntry.get() != 0;
+  }
+
+  // The result must be the same in every tier on the way.
+  void heat(const char* caller, std::initializer_list<const char*> natives, const std::string& expected) const {
+    bool isHot = false;
+    for (int round = 0; !isHot && round < 1'000'000; round++) {
+      isHot = std::ranges::all_of(natives, hasEntry);
+      const Ref* before = threadOf(env).handleTop;
+      ASSERT_EQ(run(caller), expected);
+      ASSERT_EQ(threadOf(env).handleTop - before, 1);
+    }
+    ASSERT_TRUE(isHot);
+  }
+
+  // Runs a method of natives.Hot inside the call.
+  static jobject relay(JNIEnv* inner, jobject self, jobject value) {
+    inner->CallVoidMethod(self, inner->GetMethodID(inner->GetObjectClass(self), "meanwhile", "()V"));
+    return value;
+  }
+
+  void heatRelay() const {
+    bind("relay", "(Ljava/lang/Object;)Ljava/lang/Object;", relay);
+    heat("relayQuietly", {"relay"}, "fresh null");
+  }
+};
+
+TEST_F(CompiledJni, ConvertsEveryResult) {
+  const auto same = +[](JNIEnv*, jclass, jlong bits) { return bits; };
+  bind("asBoolean", "(J)Z", same);
+  bind("asByte", "(J)B", same);
+  bind("asChar", "(J)C", same);
+  bind("asShort", "(J)S", same);
+  bind("asInt", "(J)I", same);
+  bind("asLong", "(J)J", same);
+  bind("asFloat", "(D)F", +[](JNIEnv*, jclass, jdouble value) { return static_cast<jfloat>(value); });
+  bind("asDouble", "(F)D", +[](JNIEnv*, jclass, jfloat value) { return jdouble{value}; });
+  heat("results", {"asBoolean", "asByte", "asChar", "asShort", "asInt", "asLong", "asFloat", "asDouble"},
+       "[true, false, -122, 34182, -31354, 20, -2, -0.5, 0.25]");
+}
+
+TEST_F(CompiledJni, PassesNullAsNullAndTheClassAsALocalReference) {
+  bind(
+      "nulls", "(Ljava/lang/Object;Ljava/lang/Object;IIIIIILjava/lang/Object;Ljava/lang/Object;)I",
+      +[](JNIEnv* inner, jclass self, jobject a, jobject b, jint, jint, jint, jint, jint, jint, jobject c, jobject d) {
+        jint digits = inner->GetObjectRefType(self);
+        for (jobject each : {a, b, c, d}) {
+          digits = (10 * digits) + (each == nullptr ? 0 : 1 + inner->IsSameObject(each, self));
+        }
+        inner->DeleteLocalRef(self);
+        return digits;
+      });
+  heat("passNulls", {"nulls"}, "10210 12001");
+}
+
+TEST_F(CompiledJni, EndsFramesThatWereLeftOpen) {
+  bind(
+      "leaveOpen", kGivesString, +[](JNIEnv* inner, jclass) {
+        inner->PushLocalFrame(1);
+        inner->PushLocalFrame(1);
+        return inner->NewStringUTF("inner");
+      });
+  heat("callLeaveOpen", {"leaveOpen"}, "inner");
+}
+
+TEST_F(CompiledJni, SurvivesWhatHappensDuringTheCall) {
+  heatRelay();
+  EXPECT_EQ(run("relayCollecting"), "fresh null");
+  EXPECT_EQ(run("relayThrowing"), "caught in relayQuietly, from meanwhile relay relayQuietly");
+  EXPECT_EQ(run("relayForEver"), "java.lang.StackOverflowError");
+  EXPECT_EQ(run("relayWhileOthersCollect"), "fresh null");
+}
+
+TEST_F(CompiledJni, FollowsANewRegistration) {
+  heatRelay();
+  bind("relay", "(Ljava/lang/Object;)Ljava/lang/Object;", +[](JNIEnv*, jobject, jobject) { return jobject{}; });
+  EXPECT_EQ(run("relayQuietly"), "null null");
+  env->UnregisterNatives(peer);
+  EXPECT_THAT(run("relayQuietly"), HasSubstr("UnsatisfiedLinkError"));
 }
 
 }  // namespace

@@ -34,10 +34,11 @@ TEST(NativeArguments, ManyOfMixedTypesGoOutAndComeBack) {
   registerOutward(envOf(harness::bootVm()));
   const harness::InVm vm;
   Method& roundTrip = vm.method(kClassName, "roundTrip");
+  const Method& outward = vm.method(kClassName, "outward");
   const Method& back = vm.method(kClassName, "back");
   bool wasCompiled = false;
   for (int32_t round = 1; !wasCompiled && round < 1'000'000; round++) {
-    wasCompiled = roundTrip.compiledEntry.get() != 0 && back.compiledEntry.get() != 0;
+    wasCompiled = outward.compiledEntry.get() != 0 && back.compiledEntry.get() != 0;
     ASSERT_EQ(toModifiedUtf8(vm.call(roundTrip, {round}).asObject()),
               fmt::format("[-1, 0.5, 65534, -1.5, -2, 1.0E300, {0}, 2.5, -9223372036854775808, -0.0, true, 3.5, first, "
                           "4.5, -128, 5.5, 32768, 6.5, -32768, 7.5, -{0}, {0}.25, 1099511627776, 1.4E-45, false, last]",

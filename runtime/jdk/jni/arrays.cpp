@@ -7,6 +7,7 @@
 #include "runtime/heap/barrier.h"
 #include "runtime/heap/critical_regions.h"
 #include "runtime/jdk/jni/functions.h"
+#include "runtime/jdk/jni/primitive_reads.h"
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
 
@@ -46,7 +47,7 @@ void checkRegion(Thread& thread, const Array& array, jsize start, jsize length) 
 }
 
 jsize getLength(JNIEnv* env, jarray array) {
-  return enterVm<jsize>(env, [&](Thread& thread) { return requireArray(thread, array).length; });
+  return readPrimitive<jsize>(env, handleOf(array), kArrayLengthOffset);
 }
 
 jobjectArray newObjectArray(JNIEnv* env, jsize length, jclass component, jobject initial) {
@@ -74,9 +75,9 @@ void setObjectElement(JNIEnv* env, jobjectArray array, jsize index, jobject valu
   });
 }
 
-void* enterCritical(JNIEnv* env, jarray reference, jboolean* isCopy) {
+// Nothing moves inside a region, so the thread need not enter Java.
+void* enterCritical(JNIEnv* /*env*/, jarray reference, jboolean* isCopy) {
   enterCriticalRegion();
-  const InsideJava inside(threadOf(env));
   reportCopy(isCopy, false);
   Object* array = objectOf(reference);
   return &array->at<std::byte>(arrayDataOffset(sizeOf(array->klass().elementType)));

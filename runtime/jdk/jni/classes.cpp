@@ -36,6 +36,11 @@ Loader& loaderOfCaller(Thread& thread) {
   return *caller->loader;
 }
 
+// Libraries also name a class by its descriptor, which HotSpot lets pass.
+std::string_view withoutDescriptorMarks(std::string_view name) {
+  return name.starts_with('L') && name.ends_with(';') ? name.substr(1, name.size() - 2) : name;
+}
+
 jclass findClassByName(JNIEnv* env, const char* name) {
   return enterVm<jclass>(env, [&](Thread& thread) {
     if (name == nullptr) {
@@ -43,7 +48,7 @@ jclass findClassByName(JNIEnv* env, const char* name) {
     }
     // The JDK's own libraries look up the class of a new exception while another is pending.
     const Handle pending(thread, takeException(thread));
-    Class& klass = loadClass(thread, loaderOfCaller(thread), name);
+    Class& klass = loadClass(thread, loaderOfCaller(thread), withoutDescriptorMarks(name));
     initializeClass(thread, klass);
     thread.pendingException = encode(pending.get());
     return klass.mirror();
@@ -105,7 +110,9 @@ Member* lookUp(Member* (*search)(Class&, const Symbol*, const Symbol*), Class& k
 }
 
 template <bool kIsStatic>
-jmethodID getMethodId(JNIEnv* env, jclass mirror, const char* name, const char* descriptor) {
+jmethodID getMethodId(JNIEnv* env, jclass mirror, const char* givenName, const char* descriptor) {
+  // As in HotSpot, no name means a constructor.
+  const char* name = givenName != nullptr ? givenName : "<init>";
   return enterVm<jmethodID>(env, [&](Thread& thread) {
     Class& klass = initializedClassOf(thread, mirror);
     Method* method = lookUp(lookUpMethod, klass, name, descriptor);

@@ -1,6 +1,6 @@
 #include "runtime/jdk/jni/functions.h"
+#include "runtime/jdk/jni/primitive_reads.h"
 #include "runtime/linker/objects.h"
-#include "runtime/threads/optimistic_read.h"
 
 namespace shunt {
 namespace {
@@ -17,8 +17,8 @@ void orderIfVolatile(const Field& field) {
   }
 }
 
-template <typename T, typename Target>
-T getField(JNIEnv* env, Target target, jfieldID id) {
+template <typename T>
+[[gnu::noinline]] T getAnyField(JNIEnv* env, jobject target, jfieldID id) {
   return enterVm<T>(env, [&](Thread& thread) {
     const Field& field = fieldOf(id);
     orderIfVolatile(field);
@@ -28,24 +28,16 @@ T getField(JNIEnv* env, Target target, jfieldID id) {
   });
 }
 
-// Entering Java costs a fence, which a plain primitive field of an instance can do without.
-template <typename T>
-T getInstanceField(JNIEnv* env, jobject target, jfieldID id) {
+template <typename T, typename Target>
+T getField(JNIEnv* env, Target target, jfieldID id) {
   if constexpr (std::is_arithmetic_v<T>) {
+    constexpr bool kIsStatic = std::is_same_v<Target, jclass>;
     const Field& field = fieldOf(id);
-    const std::optional<T> value = readOptimistically([&]() -> std::optional<T> {
-      Object* object = objectOf(target);
-      if (object == nullptr || field.access.isVolatile() || field.access.isStatic() ||
-          sizeOf(field.type) != sizeof(T)) {
-        return std::nullopt;
-      }
-      return std::atomic_ref(object->at<T>(field.offset)).load(std::memory_order_relaxed);
-    });
-    if (value) [[likely]] {
-      return *value;
+    if (!field.access.isVolatile() && field.access.isStatic() == kIsStatic && sizeOf(field.type) == sizeof(T)) {
+      return readPrimitive<T>(env, kIsStatic ? Handle(field.holder->mirrorCell) : handleOf(target), field.offset);
     }
   }
-  return getField<T>(env, target, id);
+  return getAnyField<T>(env, target, id);
 }
 
 template <typename T, typename Target>
@@ -62,7 +54,7 @@ void setField(JNIEnv* env, Target target, jfieldID id, T value) {
 
 void addFieldFunctions(JniTable& table) {
 #define SHUNT_ADD_FIELDS(Name, Type)                     \
-  table.Get##Name##Field = getInstanceField<Type>;       \
+  table.Get##Name##Field = getField<Type, jobject>;      \
   table.Set##Name##Field = setField<Type, jobject>;      \
   table.GetStatic##Name##Field = getField<Type, jclass>; \
   table.SetStatic##Name##Field = setField<Type, jclass>;

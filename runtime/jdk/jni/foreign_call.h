@@ -6,61 +6,72 @@
 #include <cstdint>
 #include <utility>
 
-namespace shunt {
+#include "runtime/model/types.h"
 
-// A call of a C function that has at most `Capacity` parameters, all scalars.
+// Calling C functions whose parameters are all scalars.
 //
 // System V on x86-64 and AAPCS64 on Linux agree on these: integers and floating-point values fill their own registers
-// in order, and what is left over gets a word each on the stack, which the caller removes. So one C++ call that sets
-// every register and enough words suits any such function.
-template <size_t Capacity>
-class ForeignCall {
+// in order, and what is left over gets a word each on the stack, which the caller removes.
+namespace shunt {
+
+constexpr bool isForeignFloating(BasicType type) {
+  return type == BasicType::Float || type == BasicType::Double;
+}
+
+// A floating-point register, or else a word: the integer registers count first, and then the stack.
+struct ForeignPlace {
+  bool isFloatingRegister;
+  size_t index;
+};
+
+// Gives the places of one call's arguments, in order.
+class ForeignPlacer {
  public:
-  // Fills in the arguments, in order. Apart from the call, its counts can stay in registers.
-  class Writer {
-   public:
-    explicit Writer(ForeignCall& call) : call_(call) {}
-
-    void passInteger(uint64_t bits) {
-      if (integerCount_ < kIntegerRegisters) [[likely]] {
-        call_.words_[integerCount_++] = bits;
-      } else {
-        call_.words_[nextOnStack_++] = bits;
-      }
-    }
-
-    // A float is in the low half.
-    void passFloating(uint64_t bits) {
-      if (floatingCount_ < kFloatingRegisters) [[likely]] {
-        call_.floating_[floatingCount_++] = std::bit_cast<double>(bits);
-      } else {
-        call_.words_[nextOnStack_++] = bits;
-      }
-    }
-
-   private:
-    ForeignCall& call_;
-    size_t integerCount_ = 0;
-    size_t floatingCount_ = 0;
-    size_t nextOnStack_ = kIntegerRegisters;
-  };
-
-  // The bits of the result's register, of which those beyond the result's size mean nothing.
-  uint64_t call(void* function, bool givesFloating) const {
-    constexpr auto kFloating = std::make_index_sequence<kFloatingRegisters>();
-    constexpr auto kWords = std::make_index_sequence<Capacity>();
-    return givesFloating ? std::bit_cast<uint64_t>(callGiving<double>(function, kFloating, kWords))
-                         : callGiving<uint64_t>(function, kFloating, kWords);
-  }
-
- private:
 #ifdef __x86_64__
   static constexpr size_t kIntegerRegisters = 6;
 #else
   static constexpr size_t kIntegerRegisters = 8;
 #endif
   static constexpr size_t kFloatingRegisters = 8;
-  static_assert(Capacity >= kIntegerRegisters);
+
+  ForeignPlace place(BasicType type) {
+    const bool isFloating = isForeignFloating(type);
+    if (isFloating && floatingCount_ < kFloatingRegisters) {
+      return {.isFloatingRegister = true, .index = floatingCount_++};
+    }
+    const bool isInRegister = !isFloating && integerCount_ < kIntegerRegisters;
+    return {.isFloatingRegister = false, .index = isInRegister ? integerCount_++ : nextOnStack_++};
+  }
+
+ private:
+  size_t integerCount_ = 0;
+  size_t floatingCount_ = 0;
+  size_t nextOnStack_ = kIntegerRegisters;
+};
+
+// One C++ call that sets every register and enough words suits any function of at most `Capacity` parameters.
+template <size_t Capacity>
+class ForeignCall {
+ public:
+  // A float is in the low half.
+  void pass(ForeignPlace place, uint64_t bits) {
+    if (place.isFloatingRegister) {
+      floating_[place.index] = std::bit_cast<double>(bits);
+    } else {
+      words_[place.index] = bits;
+    }
+  }
+
+  // The bits of the result's register, of which those beyond the result's size mean nothing.
+  uint64_t call(void* function, bool givesFloating) const {
+    constexpr auto kFloating = std::make_index_sequence<ForeignPlacer::kFloatingRegisters>();
+    constexpr auto kWords = std::make_index_sequence<Capacity>();
+    return givesFloating ? std::bit_cast<uint64_t>(callGiving<double>(function, kFloating, kWords))
+                         : callGiving<uint64_t>(function, kFloating, kWords);
+  }
+
+ private:
+  static_assert(Capacity >= ForeignPlacer::kIntegerRegisters);
 
   template <typename T, size_t>
   using Repeated = T;
@@ -72,8 +83,8 @@ class ForeignCall {
     return reinterpret_cast<Function>(function)(floating_[kFloating]..., words_[kWords]...);
   }
 
-  std::array<uint64_t, Capacity> words_{};  // the integer registers, then the stack
-  std::array<double, kFloatingRegisters> floating_{};
+  std::array<uint64_t, Capacity> words_{};
+  std::array<double, ForeignPlacer::kFloatingRegisters> floating_{};
 };
 
 }  // namespace shunt

@@ -5,6 +5,7 @@
 #include "runtime/jdk/java_threads.h"
 #include "runtime/jdk/jni/functions.h"
 #include "runtime/jdk/jni/local_frame.h"
+#include "runtime/jdk/known_members.h"
 #include "runtime/jdk/signals.h"
 #include "runtime/linker/async_requests.h"
 #include "runtime/linker/calls.h"
@@ -17,16 +18,11 @@
 namespace shunt {
 namespace {
 
-constexpr const char* kThread = "java/lang/Thread";
 constexpr const char* kThreadGroup = "java/lang/ThreadGroup";
 
-constinit KnownClass threadClass{kThread};
-constinit KnownField threadDaemon{kThread, "daemon", "Z"};
-constinit KnownMethod initNamedThread{kThread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
-constinit KnownMethod initUnnamedThread{kThread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"};
+constinit KnownMethod newUnnamedThread{"java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"};
 constinit KnownMethod newSystemGroup{kThreadGroup, "<init>", "()V"};
 constinit KnownMethod newGroup{kThreadGroup, "<init>", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
-constinit KnownMethod addToGroup{kThreadGroup, "add", "(Ljava/lang/Thread;)V"};
 constinit KnownMethod runShutdownHooks{"java/lang/Shutdown", "shutdown", "()V"};
 
 SHUNT_SNAPSHOT_STATE Ref* mainGroup = nullptr;
@@ -34,14 +30,14 @@ std::atomic<bool> isAlive = false;
 
 // `name` may be null. The constructor reads the current thread, so the object is bound first.
 Handle createJavaThread(Thread& thread, Handle group, const char* name, bool isDaemon) {
-  Class& klass = loadKnown(thread, threadClass);
+  Class& klass = loadKnown(thread, known::thread);
   initializeClass(thread, klass);
   const Handle text(thread, name == nullptr ? nullptr : newString(thread, name));
   const Handle javaThread(thread, newInstance(thread, klass));
   bindJavaThread(thread, javaThread.get(), isDaemon);
-  callKnown(thread, name == nullptr ? initUnnamedThread : initNamedThread, {javaThread, group, text});
+  callKnown(thread, name == nullptr ? newUnnamedThread : known::newNamedThread, {javaThread, group, text});
   // The constructor has reset it.
-  threadDaemon.of<bool>(javaThread.get()) = isDaemon;
+  known::threadDaemon.of<bool>(javaThread.get()) = isDaemon;
   return javaThread;
 }
 
@@ -66,7 +62,7 @@ jint detachCurrentThread(JavaVM* /*vm*/) {
     return JNI_ERR;
   }
   enterJava(*thread);
-  LocalFrame::closeAll();
+  popAllLocalFrames(*thread);
   endJavaThread(*thread);
   sitelog::releaseThread(*thread);
   thread->detach();
@@ -93,7 +89,7 @@ jint attachCurrentThread(JavaVM* vm, void** env, void* attachArguments) {
   Thread& thread = *Thread::current();
   catchJava(thread, [&] {
     const Handle group = request.group != nullptr ? handleOf(request.group) : Handle(mainGroup);
-    callKnown(thread, addToGroup, {group, createJavaThread(thread, group, request.name, kIsDaemon)});
+    callKnown(thread, known::addToGroup, {group, createJavaThread(thread, group, request.name, kIsDaemon)});
   });
   const bool failed = takeException(thread) != nullptr;
   leaveJava(thread, ThreadState::InNative);
@@ -162,7 +158,7 @@ Thread* attachForeignThread() {
   Thread* thread = Thread::attach(options.stackSize);
   if (thread != nullptr) {
     thread->jniFunctions = &jniFunctionTable();
-    LocalFrame::openOutermost(*thread);
+    openAttachedFrame(*thread);
   }
   return thread;
 }

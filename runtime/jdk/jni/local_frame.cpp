@@ -1,56 +1,92 @@
 #include "runtime/jdk/jni/local_frame.h"
 
+#include <algorithm>
+
 #include "runtime/jdk/entry.h"
 
 namespace shunt {
+namespace {
 
-void LocalFrame::push(Thread& thread) {
-  (new LocalFrame(thread))->wasPushed_ = true;
+constinit thread_local LocalFrame attachedFrame{.base = nullptr};
+constinit thread_local void* newestAttachedFrame = nullptr;
+
+// While C code runs, the newest segment is that of its native method.
+void*& newestFrameOf(Thread& thread) {
+  return thread.segment != nullptr ? thread.segment->top.base : newestAttachedFrame;
 }
 
-void LocalFrame::pop() {
-  if (newest_ != nullptr && newest_->wasPushed_) {
-    delete newest_;
+LocalFrame* newestFrame(Thread& thread) {
+  return static_cast<LocalFrame*>(newestFrameOf(thread));
+}
+
+// Searches go round the frame, and only while half of it is free, so they take constant time on average.
+Ref* takeDeletedCell(LocalFrame& frame, Ref* top) {
+  if (2 * size_t{frame.deletedCount} < static_cast<size_t>(top - frame.base)) {
+    return nullptr;
+  }
+  Ref* cell = std::find(std::min(frame.base + frame.searchStart, top), top, Ref::Null);
+  if (cell == top) {
+    cell = std::find(frame.base, top, Ref::Null);
+  }
+  frame.deletedCount--;
+  frame.searchStart = cell - frame.base;
+  return cell == top ? nullptr : cell;
+}
+
+}  // namespace
+
+void pushLocalFrame(Thread& thread) {
+  newestFrameOf(thread) = new LocalFrame{.base = thread.handleTop, .outer = newestFrame(thread)};
+}
+
+bool popLocalFrame(Thread& thread) {
+  const LocalFrame* frame = newestFrame(thread);
+  if (frame == nullptr || frame->outer == nullptr) {
+    return false;
+  }
+  thread.handleTop = frame->base;
+  newestFrameOf(thread) = frame->outer;
+  delete frame;
+  return true;
+}
+
+void popAllLocalFrames(Thread& thread) {
+  while (popLocalFrame(thread)) {
   }
 }
 
-void LocalFrame::openOutermost(Thread& thread) {
-  newest_ = new LocalFrame(thread);
+void openAttachedFrame(Thread& thread) {
+  attachedFrame = {.base = thread.handleTop};
+  newestAttachedFrame = &attachedFrame;
 }
 
-void LocalFrame::closeNewerThan(const LocalFrame* frame) {
-  while (newest_ != frame) {
-    delete newest_;
-  }
-}
-
-Ref* LocalFrame::newCell(Thread& thread, Object* object) {
-  if (newest_ == nullptr || newest_->freeCells_.empty()) {
-    return Handle(thread, object).cell();
-  }
-  Ref* cell = newest_->freeCells_.back();
-  newest_->freeCells_.pop_back();
-  *cell = encode(object);
-  return cell;
-}
-
-void LocalFrame::deleteCell(const Thread& thread, Ref* cell) {
+void deleteLocalCell(Thread& thread, Ref* cell) {
   // A live local reference is never null, so deleting one twice is harmless.
   if (cell < thread.handleBase || cell >= thread.handleTop || *cell == Ref::Null) {
     return;
   }
   *cell = Ref::Null;
-  LocalFrame* owner = newest_;
-  while (owner != nullptr && cell < owner->base_) {
-    owner = owner->previous_;
+  LocalFrame* owner = newestFrame(thread);
+  while (owner != nullptr && cell < owner->base) {
+    owner = owner->outer;
   }
   if (owner != nullptr) {
-    owner->freeCells_.push_back(cell);
+    owner->deletedCount++;
   }
 }
 
 jobject newLocalReference(Thread& thread, Object* object) {
-  return object == nullptr ? nullptr : reinterpret_cast<jobject>(LocalFrame::newCell(thread, object));
+  if (object == nullptr) {
+    return nullptr;
+  }
+  LocalFrame* frame = newestFrame(thread);
+  if (frame != nullptr && frame->deletedCount != 0) {
+    if (Ref* cell = takeDeletedCell(*frame, thread.handleTop)) {
+      *cell = encode(object);
+      return reinterpret_cast<jobject>(cell);
+    }
+  }
+  return reinterpret_cast<jobject>(Handle(thread, object).cell());
 }
 
 }  // namespace shunt

@@ -1,48 +1,29 @@
 #pragma once
 
-#include <vector>
-
 #include "runtime/threads/thread.h"
 
 namespace shunt {
 
-// The local references of one call into C, or of one PushLocalFrame: the thread's handles from `base_` up.
-// Deleted ones are used again, so a loop that deletes what it makes needs no more than it holds at once.
-class LocalFrame {
- public:
-  explicit LocalFrame(Thread& thread) : thread_(thread), previous_(newest_), base_(thread.handleTop) { newest_ = this; }
-  // Also ends the frames that C code pushed on top of this one and did not pop.
-  ~LocalFrame() {
-    if (newest_ != this) [[unlikely]] {
-      closeNewerThan(this);
-    }
-    thread_.handleTop = base_;
-    newest_ = previous_;
-  }
-  LocalFrame(const LocalFrame&) = delete;
-  LocalFrame& operator=(const LocalFrame&) = delete;
-
-  static void push(Thread& thread);
-  // Does nothing unless the newest frame was pushed.
-  static void pop();
-
-  // The oldest frame of a thread that C code has attached lasts until it detaches.
-  static void openOutermost(Thread& thread);
-  static void closeAll() { closeNewerThan(nullptr); }
-
-  static Ref* newCell(Thread& thread, Object* object);
-  static void deleteCell(const Thread& thread, Ref* cell);
-
- private:
-  static void closeNewerThan(const LocalFrame* frame);
-
-  static inline thread_local LocalFrame* newest_ = nullptr;
-
-  Thread& thread_;
-  LocalFrame* previous_;
-  Ref* base_;
-  std::vector<Ref*> freeCells_;
-  bool wasPushed_ = false;
+// The local references of one call into C, of one PushLocalFrame, or of an attached thread: its handles from `base` up.
+// Deleted ones are used again, so a frame has at most twice as many cells as it has ever held references at once.
+//
+// A JNI call's segment points to the newest of its frames, in `top.base`. Generated code makes such frames too.
+struct LocalFrame {
+  Ref* base;
+  LocalFrame* outer = nullptr;  // null unless this one was pushed
+  uint32_t deletedCount = 0;
+  uint32_t searchStart = 0;  // the index at which the last search for a deleted cell ended
 };
+
+void pushLocalFrame(Thread& thread);
+// Does nothing, and returns false, unless the newest frame was pushed.
+bool popLocalFrame(Thread& thread);
+// Ends the frames that C code has pushed and not popped.
+void popAllLocalFrames(Thread& thread);
+
+// The frame of a thread that C code has attached, for the time outside native methods.
+void openAttachedFrame(Thread& thread);
+
+void deleteLocalCell(Thread& thread, Ref* cell);
 
 }  // namespace shunt

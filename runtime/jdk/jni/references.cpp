@@ -25,7 +25,7 @@ jobject copyLocalReference(JNIEnv* env, jobject reference) {
 
 void deleteLocalReference(JNIEnv* env, jobject reference) {
   const InsideJava inside(threadOf(env));
-  LocalFrame::deleteCell(threadOf(env), handleOf(reference).cell());
+  deleteLocalCell(threadOf(env), handleOf(reference).cell());
 }
 
 jint ensureLocalCapacity(JNIEnv* env, jint capacity) {
@@ -39,18 +39,19 @@ jint ensureLocalCapacity(JNIEnv* env, jint capacity) {
   });
 }
 
-jint pushLocalFrame(JNIEnv* env, jint capacity) {
+jint pushFrame(JNIEnv* env, jint capacity) {
   const jint status = ensureLocalCapacity(env, capacity);
   if (status == JNI_OK) {
-    LocalFrame::push(threadOf(env));
+    const InsideJava inside(threadOf(env));
+    pushLocalFrame(threadOf(env));
   }
   return status;
 }
 
-jobject popLocalFrame(JNIEnv* env, jobject result) {
+jobject popFrame(JNIEnv* env, jobject result) {
   const InsideJava inside(threadOf(env));
   Object* object = objectOf(result);
-  LocalFrame::pop();
+  popLocalFrame(threadOf(env));
   return newLocalReference(threadOf(env), object);
 }
 
@@ -81,8 +82,8 @@ void addReferenceFunctions(JniTable& table) {
   table.NewLocalRef = copyLocalReference;
   table.DeleteLocalRef = deleteLocalReference;
   table.EnsureLocalCapacity = ensureLocalCapacity;
-  table.PushLocalFrame = pushLocalFrame;
-  table.PopLocalFrame = popLocalFrame;
+  table.PushLocalFrame = pushFrame;
+  table.PopLocalFrame = popFrame;
   table.IsSameObject = isSameObject;
   table.GetObjectRefType = getReferenceType;
 }
