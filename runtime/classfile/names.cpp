@@ -1,6 +1,6 @@
 #include "runtime/classfile/names.h"
 
-#include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "runtime/support/utf8.h"
@@ -8,8 +8,23 @@
 namespace shunt {
 namespace {
 
-bool isNameCharacter(char character) {
-  return character != '.' && character != ';' && character != '[' && character != '/';
+// The bytes that some kind of name may not have. Nearly all names are legal, so their loops have no early exit.
+enum Punctuation : uint8_t { kSlash = 1 << 0, kAngleBracket = 1 << 1, kDelimiter = 1 << 2 };
+
+constexpr auto kPunctuationOf = [] {
+  std::array<uint8_t, UINT8_MAX + 1> table{};
+  table['/'] = kSlash;
+  table['<'] = table['>'] = kAngleBracket;
+  table['.'] = table[';'] = table['['] = kDelimiter;
+  return table;
+}();
+
+bool isNameWithout(std::string_view name, uint8_t forbidden) {
+  uint8_t found = 0;
+  for (const uint8_t byte : name) {
+    found |= kPunctuationOf[byte];
+  }
+  return !name.empty() && (found & forbidden) == 0;
 }
 
 // The length of the field type that the text starts with, or 0 if it starts with none.
@@ -54,23 +69,23 @@ bool isModifiedUtf8(std::string_view text, bool allowOverlong) {
 }
 
 bool isFieldName(std::string_view name) {
-  return !name.empty() && std::ranges::all_of(name, isNameCharacter);
+  return isNameWithout(name, kDelimiter | kSlash);
 }
 
 bool isMethodName(std::string_view name) {
-  const auto isBracket = [](char character) { return character == '<' || character == '>'; };
-  return name == "<init>" || name == "<clinit>" || (isFieldName(name) && std::ranges::none_of(name, isBracket));
+  return isNameWithout(name, kDelimiter | kSlash | kAngleBracket) || name == "<init>" || name == "<clinit>";
 }
 
+// A slash is illegal at either end, and after another.
 bool isClassName(std::string_view name) {
-  char previous = '/';
-  for (const char character : name) {
-    if (character == '/' ? previous == '/' : !isNameCharacter(character)) {
-      return false;
-    }
-    previous = character;
+  uint8_t previous = kSlash;
+  uint8_t illegal = 0;
+  for (const uint8_t byte : name) {
+    const uint8_t current = kPunctuationOf[byte];
+    illegal |= current & (kDelimiter | previous);
+    previous = current;
   }
-  return previous != '/';
+  return (illegal & (kDelimiter | kSlash)) == 0 && previous != kSlash;
 }
 
 bool isFieldDescriptor(std::string_view descriptor) {
