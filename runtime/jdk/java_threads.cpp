@@ -239,19 +239,6 @@ void setOsThreadName(const std::string& name) {
   pthread_setname_np(pthread_self(), name.substr(0, kLongestOsName).c_str());
 }
 
-void park(Thread& thread, bool isAbsolute, int64_t time) {
-  if (thread.parkEvent.tryTake() || isInterrupted(thread) || time < 0 || (isAbsolute && time == 0)) {
-    return;
-  }
-  Deadline deadline;
-  if (time != 0) {
-    deadline = isAbsolute ? Deadline::atEpochMilliseconds(time) : Deadline::afterNanoseconds(time);
-  }
-  const StatusScope status(thread, time == 0 ? ThreadStatus::Parked : ThreadStatus::TimedParked);
-  const OutsideJava outside(thread);
-  thread.parkEvent.await(deadline);
-}
-
 void unpark(Object* javaThread) {
   if (Thread* target = threadOfJavaThread(javaThread)) {
     target->parkEvent.signal();

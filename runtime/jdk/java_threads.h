@@ -37,8 +37,6 @@ bool sleepFor(Thread& thread, int64_t milliseconds);
 // The name that debuggers and `top` show for the current thread.
 void setOsThreadName(const std::string& name);
 
-// Unsafe.park: `time` is milliseconds since the epoch if absolute, else nanoseconds from now with 0 for ever.
-void park(Thread& thread, bool isAbsolute, int64_t time);
 // Unsafe.unpark: does nothing for null or a thread that is not alive. Never reaches a safepoint.
 void unpark(Object* javaThread);
 

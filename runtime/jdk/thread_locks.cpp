@@ -6,21 +6,15 @@
 #include <unordered_set>
 
 #include "runtime/bytecode/bytecodes.h"
-#include "runtime/dispatch/subtype.h"
 #include "runtime/heap/monitor_table.h"
 #include "runtime/heap/object_walk.h"
 #include "runtime/jdk/java_threads.h"
-#include "runtime/model/known.h"
-#include "runtime/model/loader.h"
+#include "runtime/threads/parking.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/thread_status.h"
 
 namespace shunt {
 namespace {
-
-constexpr const char* kSynchronizer = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
-constinit KnownField synchronizerOwner{kSynchronizer, "exclusiveOwnerThread", "Ljava/lang/Thread;"};
-constinit KnownField parkBlocker{"java/lang/Thread", "parkBlocker", "Ljava/lang/Object;"};
 
 using ObjectSet = std::unordered_set<Object*>;
 
@@ -28,10 +22,8 @@ std::span<const Ref> lockStackOf(const Thread& thread) {
   return std::span(thread.locks.entries).subspan(1, thread.locks.count);
 }
 
-// `synchronizerClass` is null while it is not loaded.
-const Thread* ownerIfSynchronizer(Object* object, const Class* synchronizerClass) {
-  const bool isSynchronizer = synchronizerClass != nullptr && isSubtype(object->klass(), *synchronizerClass);
-  return isSynchronizer ? threadOfJavaThread(synchronizerOwner.objectOf(object)) : nullptr;
+const Thread* ownerIfSynchronizer(Object* object) {
+  return threadOfJavaThread(exclusiveOwnerOf(object));
 }
 
 // The handler of a synchronized block saves the exception, if anything, then loads the object and unlocks it.
@@ -150,8 +142,8 @@ ThreadLocks::Awaited ThreadLocks::awaitedBy(const Thread& thread) const {
     return {.object = object, .owner = owner == monitorOwners_.end() ? nullptr : owner->second, .isMonitor = true};
   }
   const bool isParked = status == ThreadStatus::Parked || status == ThreadStatus::TimedParked;
-  if (Object* blocker = isParked ? parkBlocker.objectOf(javaThread) : nullptr) {
-    return {.object = blocker, .owner = ownerIfSynchronizer(blocker, Loader::boot().findClass(kSynchronizer))};
+  if (Object* blocker = isParked ? parkBlockerOf(thread) : nullptr) {
+    return {.object = blocker, .owner = ownerIfSynchronizer(blocker)};
   }
   return {};
 }
@@ -185,9 +177,8 @@ std::vector<ThreadLocks::HeldMonitor> ThreadLocks::monitorsOf(const Thread& thre
 const std::vector<Object*>& ThreadLocks::synchronizersOf(const Thread& thread) {
   if (!synchronizers_) {
     synchronizers_.emplace();
-    const Class* synchronizerClass = Loader::boot().findClass(kSynchronizer);
     forEachObjectInHeap([&](Object* object) {
-      if (const Thread* owner = ownerIfSynchronizer(object, synchronizerClass)) {
+      if (const Thread* owner = ownerIfSynchronizer(object)) {
         (*synchronizers_)[owner].push_back(object);
       }
     });

@@ -14,6 +14,7 @@
 #include "runtime/linker/loading.h"
 #include "runtime/linker/objects.h"
 #include "runtime/linker/throwing.h"
+#include "runtime/threads/parking.h"
 
 // jdk.internal.misc.Unsafe. Its Java side has checked the arguments of the methods whose names end in a digit.
 namespace shunt {

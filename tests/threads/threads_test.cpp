@@ -116,6 +116,10 @@ TEST_F(Threads, MonitorExcludesAcrossCollections) {
   EXPECT_EQ(meet("countUnderContention"), "80000");
 }
 
+TEST_F(Threads, ParkedRivalsOfALockAllGetTheirTurns) {
+  EXPECT_EQ(meet("countUnderALock"), "80000");
+}
+
 TEST_F(Threads, InterruptEndsSleepWaitAndPark) {
   EXPECT_EQ(meet("interruptEachWayOfWaiting"), "threw false, threw false, returned true");
 }

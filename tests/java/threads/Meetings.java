@@ -2,7 +2,9 @@ package threads;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** Small meetings of threads. Each method reports what it saw. */
 public class Meetings {
@@ -53,6 +55,27 @@ public class Meetings {
             thread.join();
         }
         return String.valueOf(counter);
+    }
+
+    static String countUnderALock() throws InterruptedException {
+        Lock lock = new ReentrantLock();
+        int[] count = {0};
+        List<Thread> threads = new ArrayList<>();
+        for (int i = 0; i < 4; i++) {
+            threads.add(start(() -> {
+                for (int step = 1; step <= 20_000; step++) {
+                    lock.lock();
+                    if (++count[0] % 5000 == 0) {
+                        System.gc();
+                    }
+                    lock.unlock();
+                }
+            }));
+        }
+        for (Thread thread : threads) {
+            thread.join();
+        }
+        return String.valueOf(count[0]);
     }
 
     static String interrupt(Task task, Thread.State state) throws InterruptedException {
