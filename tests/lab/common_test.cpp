@@ -60,6 +60,47 @@ TEST(JavaProgram, ExpandsArgumentFiles) {
               ElementsAre("-Dx=1\t2", "-cp", "a b:c", "Main", "one", "two"));
 }
 
+TEST(JavaProgram, ReadsAnArgumentFileAsWindowsSavesIt) {
+  const TemporaryFolder folder;
+  const Words words{"@" + (folder / "options").string()};
+  writeFile(folder / "options", "\xEF\xBB\xBF-ea\r\nMain\r\n");
+  EXPECT_THAT(JavaProgram::parse(words).words({"-Xint"}), ElementsAre("-ea", "-Xint", "Main"));
+  writeFile(folder / "options", std::string("\xFF\xFEM\0", 4));
+  EXPECT_THAT([&] { JavaProgram::parse(words); }, ThrowsMessage<std::runtime_error>(HasSubstr("options is UTF-16")));
+}
+
+TEST(JavaProgram, KeepsItsClassesWithoutItsMain) {
+  EXPECT_THAT(JavaProgram::parse({"-ea", "-jar", "a.jar", "b"}).withoutMain().words(),
+              ElementsAre("-ea", "-cp", "a.jar"));
+  EXPECT_THAT(JavaProgram::parse({"-cp", "lib", "-m", "m/p.Main"}).withoutMain().words(),
+              ElementsAre("--add-modules=m", "-cp", "lib"));
+}
+
+TEST(CommandLine, NamesCommonMistakesAndOverwritesNothing) {
+  const TemporaryFolder folder;
+  const std::string source = folder / "Main.java";
+  const std::string results = folder / "results.json";
+  writeFile(source, "class Main {}");
+  copy_file(SHUNT_SOURCE_DIR "/tests/lab/data/sweep-v1.json", Path(results));
+  const std::string stored = readFile(results);
+  const auto expectRefusal = [](const Words& arguments, const char* advice) {
+    const harness::Outcome outcome = harness::runLab(arguments);
+    EXPECT_NE(outcome.status, 0);
+    EXPECT_THAT(outcome.errors, HasSubstr(advice));
+  };
+  expectRefusal({"sitse"}, "is one of compare, sweep");
+  expectRefusal({"record", "mvn", "test"}, "Not expected: mvn test");
+  expectRefusal({"record", "--", source}, "name a whole command");
+  expectRefusal({"compare", "--", "/usr/bin/java", "Main"}, "leave out `/usr/bin/java`");
+  expectRefusal({"sites", "--", "./gradlew", "test"}, "shunt-lab record -- ./gradlew");
+  expectRefusal({"sites", "Main"}, "goes after `--`");
+  expectRefusal({"sites", "--html", source}, "not a file to write");
+  expectRefusal({"sites", "--save", source, "--", source}, "not a file to write");
+  expectRefusal({"report", results, "--csv", results}, "holds the results");
+  EXPECT_EQ(readFile(source), "class Main {}");
+  EXPECT_EQ(readFile(results), stored);
+}
+
 TEST(Table, AlignsCharactersAndKeepsTextText) {
   const Table table{.columns = {{"name"}, {"n", Align::Right}}, .rows = {{"é\x1b", "10"}, {"<b>"}}};
   EXPECT_EQ(table.toText(), "name   n\né?    10\n<b>\n");

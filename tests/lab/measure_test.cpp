@@ -104,7 +104,7 @@ TEST(Results, ThatCannotBeUsedAreRefusedWithTheCause) {
   refusal(replaceAll(stored, "\"version\": 1", "\"version\": 99"), "version 99");
   refusal(replaceAll(stored, "\"order\"", "\"other\""), "labels");
   refusal(replaceAll(stored, "\"ns_per_call\": ", "\"ns_per_call\": -"), "out of range");
-  refusal(stored.substr(0, stored.size() / 2), "not whole JSON");
+  refusal(stored.substr(0, stored.size() / 2), "not whole JSON in the format of --json: parse error at line");
   refusal("[]", "not from the --json");
 }
 

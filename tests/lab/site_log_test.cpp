@@ -262,6 +262,19 @@ TEST(Sources, ALogCannotPutOtherFilesIntoAPage) {
   EXPECT_FALSE(find("Main", "../Outside.java"));
 }
 
+TEST(Sources, AreFoundInAProjectWhoseUrlHasEscapes) {
+  const TemporaryFolder folder;
+  const Path sources = folder / "é [100%41]/src/main/java";
+  create_directories(sources);
+  writeFile(sources / "Main.java", "");
+  LoggedClass klass;
+  klass.name = "Main";
+  klass.file = "Main.java";
+  klass.owner = Owner::User;
+  klass.origin = "file:" + (folder / "%c3%A9%20%5b100%2541%5d/target/classes/").string();
+  EXPECT_EQ(findSource(klass, {}), sources / "Main.java");
+}
+
 TEST(Page, ShowsEveryPartOfASite) {
   SKIP_UNDER_EMULATION();
   const TemporaryFolder folder;

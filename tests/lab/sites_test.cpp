@@ -10,6 +10,7 @@
 #include "tools/lab/common/assets.h"
 #include "tools/lab/common/installation.h"
 #include "tools/lab/common/text.h"
+#include "tools/lab/measure/kernel.h"
 #include "tools/lab/sites/log_files.h"
 #include "tools/lab/sites/names.h"
 #include "tools/lab/sites/ranking.h"
@@ -139,18 +140,8 @@ TEST(Prediction, AgreesWithC2OnTheDispatchKernels) {
   for (const std::string instruction : {"virtual", "interface"}) {
     for (const auto& [classes, order] : mixes) {
       // With no time to fill, the kernel makes a fixed number of passes.
-      const Words kernel = {"-Xbatch",
-                            "-DwarmUpMillis=0",
-                            "-DmeasureMillis=0",
-                            "-cp",
-                            jar,
-                            "kernels.CallSite",
-                            instruction,
-                            std::to_string(classes),
-                            order,
-                            "1",
-                            "0",
-                            "1"};
+      const Words kernel = Words{"-Xbatch", "-DwarmUpMillis=0", "-DmeasureMillis=0", "-cp", jar} +
+                           measure::CallSite{instruction, classes, order}.program(/*seed=*/1);
       const Outcome stock = harness::runCommand(Words{stockJdk() / "bin/java", "-XX:+UnlockDiagnosticVMOptions",
                                                       "-XX:CompileCommand=quiet",
                                                       "-XX:CompileCommand=PrintInlining,kernels.CallLoop$*::run"} +

@@ -21,6 +21,19 @@ constexpr size_t kHelpColumn = 32;
 template <typename Value>
 constexpr bool kIsList = std::is_same_v<Value, Words> || std::is_same_v<Value, std::vector<int>>;
 
+// Words that are no option, nor the value of one.
+std::string describeExtras(const CLI::App& app, const Commands& commands) {
+  const std::string extras = fmt::format("Not expected: {}", fmt::join(app.remaining(/*recurse=*/true), " "));
+  if (!app.get_subcommands().empty()) {
+    return extras + "\nA program and its VM options go after `--`.";
+  }
+  Words names;
+  for (const auto& command : commands) {
+    names.push_back(command->help().name);
+  }
+  return fmt::format("{}\nThe first argument is one of {}.", extras, fmt::join(names, ", "));
+}
+
 int runReportingErrors(Command& command, const Words& rest) {
   try {
     catchInterrupts();
@@ -45,7 +58,7 @@ Option Option::oneOf(const Words& choices) const {
   const std::string list = fmt::format("{}", fmt::join(choices, ", "));
   option_.description(fmt::format("{}: {}", option_.get_description(), list));
   option_.transform([=](const std::string& value) {
-    const std::string lowered = CLI::detail::to_lower(std::string(trim(value)));
+    const std::string lowered = toLowerCase(trim(value));
     return std::ranges::count(choices, lowered) > 0 ? lowered : value;
   });
   option_.check([=](const std::string& value) {
@@ -115,10 +128,8 @@ int runCommandLine(const Commands& commands, const Words& arguments) {
   try {
     // CLI11 takes its arguments last first.
     app.parse(Words(std::make_reverse_iterator(separator), arguments.rend()));
-  } catch (const CLI::ExtrasError& error) {
-    const char* hint = app.get_subcommands().empty() ? "The first argument is a subcommand."
-                                                     : "A program and its VM options go after `--`.";
-    fmt::print(stderr, "{}\n{} Run with --help for more information.\n", error.what(), hint);
+  } catch (const CLI::ExtrasError&) {
+    fmt::print(stderr, "{}\nRun with --help for more information.\n", describeExtras(app, commands));
     return kUsageStatus;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kUsageStatus;

@@ -2,9 +2,12 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <fstream>
 #include <sstream>
+#include <stdexcept>
 #include <system_error>
 
 namespace shunt::lab {
@@ -29,6 +32,15 @@ std::string readFile(const Path& path) {
   return std::move(text).str();
 }
 
+std::string readText(const Path& path) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  const std::string bytes = readFile(path);
+  if (bytes.find('\0') != std::string::npos) {
+    throw std::runtime_error(path.string() + " is UTF-16 or binary. Save it as UTF-8");
+  }
+  return bytes.substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
 void writeFile(const Path& path, std::string_view contents) {
   std::ofstream file(path, std::ios::binary);
   file << contents;
@@ -38,7 +50,19 @@ void writeFile(const Path& path, std::string_view contents) {
   }
 }
 
-void checkWritable(const Path& path) {
+bool isSourceFile(const Path& path) {
+  constexpr std::array kExtensions{".java", ".kt", ".scala", ".groovy", ".clj"};
+  return std::ranges::count(kExtensions, path.extension()) > 0;
+}
+
+bool isProgramFile(const Path& path) {
+  return isSourceFile(path) || path.extension() == ".jar";
+}
+
+void checkOutputFile(const Path& path) {
+  if (isProgramFile(path)) {
+    throw std::runtime_error(path.string() + " is a program, not a file to write. A program goes after `--`");
+  }
   if (is_directory(path)) {
     fail(EISDIR, "write", path);
   }

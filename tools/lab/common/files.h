@@ -12,8 +12,17 @@ using Path = std::filesystem::path;
 std::string readFile(const Path& path);
 void writeFile(const Path& path, std::string_view contents);
 
-// For finding out before a long run, not after it. Changes no file.
-void checkWritable(const Path& path);
+// A file that people edit, without its byte order mark. Throws std::runtime_error if it is UTF-16 or binary.
+std::string readText(const Path& path);
+
+// By its extension, in any of the JVM's common languages.
+bool isSourceFile(const Path& path);
+// That, or a jar.
+bool isProgramFile(const Path& path);
+
+// Finds out before a long run whether an option's file can be written, and changes no file. It also refuses a program,
+// which is what an option gets if its own value is left out.
+void checkOutputFile(const Path& path);
 
 // A new folder that is removed with all that it holds.
 class TemporaryFolder {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cstdlib>
 #include <deque>
 #include <span>
 #include <stdexcept>
@@ -28,6 +27,9 @@ constexpr auto kSharedOptions = std::to_array<std::string_view>(
 constexpr auto kOtherOptionsWithValue =
     std::to_array<std::string_view>({"--add-opens", "--add-reads", "--patch-module", "--enable-native-access"});
 
+constexpr auto kLaunchers = std::to_array<std::string_view>({"java", "shunt"});
+constexpr auto kBuildTools = std::to_array<std::string_view>({"mvn", "mvnw", "gradle", "gradlew"});
+
 bool isAmong(std::string_view name, Names names) {
   return std::ranges::find(names, name) != names.end();
 }
@@ -41,15 +43,15 @@ class WordReader {
  public:
   explicit WordReader(const Words& words) : words_(words.begin(), words.end()) {}
 
-  std::string next(std::string_view wanted) {
+  std::optional<std::string> next() {
     while (wordsFromFile_ == 0 && !words_.empty() && words_.front().starts_with('@')) {
-      const Words contents = splitArguments(readFile(words_.front().substr(1)));
+      const Words contents = splitArguments(readText(words_.front().substr(1)));
       words_.pop_front();
       words_.insert(words_.begin(), contents.begin(), contents.end());
       wordsFromFile_ = contents.size();
     }
     if (words_.empty()) {
-      throw std::runtime_error(fmt::format("the command line after `--` lacks {}", wanted));
+      return std::nullopt;
     }
     wordsFromFile_ -= std::min<size_t>(wordsFromFile_, 1);
     std::string word = words_.front();
@@ -59,7 +61,11 @@ class WordReader {
 
   std::string valueOf(const std::string& option) {
     const size_t equals = option.find('=');
-    return equals == std::string::npos ? next("the value of " + option) : option.substr(equals + 1);
+    const std::optional<std::string> value = equals == std::string::npos ? next() : option.substr(equals + 1);
+    if (!value) {
+      throw std::runtime_error("the command line after `--` lacks the value of " + option);
+    }
+    return *value;
   }
 
   Words rest() const { return {words_.begin(), words_.end()}; }
@@ -71,6 +77,19 @@ class WordReader {
 
 bool isSourceOption(std::string_view option) {
   return nameOf(option) == "--source";
+}
+
+// A command would be taken for the main class.
+void refuseCommand(const Path& firstWord) {
+  const std::string name = firstWord.filename();
+  if (isAmong(name, kLaunchers)) {
+    throw std::runtime_error(fmt::format("leave out `{}`: only its arguments go after `--`", firstWord.string()));
+  }
+  if (isAmong(name, kBuildTools)) {
+    throw std::runtime_error(
+        fmt::format("a Java program goes after `--`. For the JVMs under a command, use: shunt-lab record -- {}",
+                    firstWord.string()));
+  }
 }
 
 // Takes what follows a backslash in quotes.
@@ -124,10 +143,26 @@ Words splitArguments(std::string_view text) {
 }
 
 JavaProgram JavaProgram::parse(const Words& words) {
+  JavaProgram program = parseWithOptionalMain(words);
+  if (program.main.empty()) {
+    throw std::runtime_error(
+        "the command line after `--` lacks a program: a class, a .java file, -jar FILE or -m MODULE");
+  }
+  return program;
+}
+
+JavaProgram JavaProgram::parseWithOptionalMain(const Words& words) {
+  if (!words.empty() && words.front().find_first_of("-@") != 0) {
+    refuseCommand(words.front());
+  }
   JavaProgram program;
   WordReader reader(words);
   while (program.main.empty()) {
-    const std::string word = reader.next("a program: a class, a .java file, -jar FILE or -m MODULE");
+    const std::optional<std::string> next = reader.next();
+    if (!next) {
+      return program;
+    }
+    const std::string& word = *next;
     const std::string_view name = word == "-p" ? "--module-path" : nameOf(word);
     if (!word.starts_with('-')) {
       program.main = word;
@@ -153,8 +188,7 @@ JavaProgram JavaProgram::parse(const Words& words) {
 }
 
 std::string JavaProgram::effectiveClassPath() const {
-  const char* inherited = std::getenv("CLASSPATH");
-  return classPath.value_or(inherited != nullptr ? inherited : ".");
+  return classPath.value_or(environmentVariable("CLASSPATH").value_or("."));
 }
 
 JavaProgram JavaProgram::compiled(const TemporaryFolder& folder) const {
@@ -188,6 +222,14 @@ JavaProgram JavaProgram::compiled(const TemporaryFolder& folder) const {
   return program;
 }
 
+JavaProgram JavaProgram::withoutMain() const {
+  JavaProgram classes{.vmOptions = vmOptions, .classPath = kind == Kind::Jar ? main : effectiveClassPath()};
+  if (kind == Kind::Module) {
+    classes.vmOptions.push_back("--add-modules=" + main.substr(0, main.find('/')));
+  }
+  return classes;
+}
+
 Words JavaProgram::words(const Words& extraVmOptions) const {
   Words result = vmOptions + extraVmOptions;
   if (classPath) {
@@ -196,7 +238,9 @@ Words JavaProgram::words(const Words& extraVmOptions) const {
   if (kind == Kind::Jar || kind == Kind::Module) {
     result.emplace_back(kind == Kind::Jar ? "-jar" : "-m");
   }
-  result.push_back(main);
+  if (!main.empty()) {
+    result.push_back(main);
+  }
   return result + arguments;
 }
 

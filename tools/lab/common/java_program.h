@@ -16,11 +16,13 @@ struct JavaProgram {
   Words vmOptions;  // all but the class path
   std::optional<std::string> classPath;
   Kind kind = Kind::Class;
-  std::string main;  // the class, jar, module or source file
-  Words arguments;
+  std::string main{};  // the class, jar, module or source file
+  Words arguments{};
 
-  // Expands each @file. Throws std::runtime_error if the words name no program.
+  // Expands each @file. Throws std::runtime_error if the words name no program, or start with a command like `java`.
   static JavaProgram parse(const Words& words);
+  // The same, but the words may be options alone, which leaves `main` empty.
+  static JavaProgram parseWithOptionalMain(const Words& words);
 
   // The one that the launcher would use if this is a class or a source file: the given one, or $CLASSPATH, or ".".
   std::string effectiveClassPath() const;
@@ -28,6 +30,9 @@ struct JavaProgram {
   // A source file is compiled into the folder, with debug information, so that running it does not run javac. Any other
   // program is returned as it is. Throws std::runtime_error with javac's messages.
   JavaProgram compiled(const TemporaryFolder& folder) const;
+
+  // Options and a class path that give the same classes, with nothing to run. A source file must have been compiled.
+  JavaProgram withoutMain() const;
 
   // The command line again. The extra options come last, so they win.
   Words words(const Words& extraVmOptions = {}) const;

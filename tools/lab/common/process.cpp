@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <future>
 #include <system_error>
@@ -205,6 +206,11 @@ std::string ProcessResult::describeEnding() const {
       break;
   }
   return fmt::format("exited with status {}", status);
+}
+
+std::optional<std::string> environmentVariable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? std::nullopt : std::optional<std::string>(value);
 }
 
 ProcessResult runProcess(const Words& command, const ProcessOptions& options) {

@@ -38,6 +38,9 @@ struct ProcessResult {
   std::string describeEnding() const;
 };
 
+// The value of one of our own environment variables.
+std::optional<std::string> environmentVariable(const char* name);
+
 // Runs a program, found on the PATH unless it has a slash, to its end. Then it kills what is left of its process group.
 // Throws std::system_error if the program cannot be started.
 ProcessResult runProcess(const Words& command, const ProcessOptions& options = {});

@@ -11,4 +11,12 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string causeOf(const std::exception& error) {
+  std::string_view message = error.what();
+  if (message.starts_with("[json.")) {
+    takeUntil(message, ' ');
+  }
+  return printable(message);
+}
+
 }  // namespace shunt::lab

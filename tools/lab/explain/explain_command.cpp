@@ -1,4 +1,4 @@
-#include "tools/lab/explain/explain_command.h"
+// `shunt-lab explain`. The VM does the explaining, in tools/vm/explain; this gives it its options.
 
 #include <fmt/format.h>
 
@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "runtime/support/options.h"
+#include "tools/lab/commands.h"
 #include "tools/lab/common/installation.h"
 #include "tools/lab/common/java_program.h"
 #include "tools/lab/common/process.h"
@@ -23,10 +24,6 @@ struct Place {
   std::string file;
   uint16_t line = 0;
 };
-
-bool isSourceFile(const Path& path) {
-  return std::ranges::count(Words{".java", ".kt", ".scala", ".groovy"}, path.extension().string()) > 0;
-}
 
 // "src/p/Main.java:12", or by the class: "p.Main:12".
 Place parsePlace(const std::string& text) {
@@ -63,21 +60,6 @@ std::string folderOf(const Path& file) {
   return absolute(file).parent_path();
 }
 
-// Whether the words end before they name a class, a file or a module to run.
-bool namesProgram(const Words& words) {
-  constexpr const char* kStandIn = "(no program)";
-  return JavaProgram::parse(words + Words{kStandIn}).main != kStandIn;
-}
-
-// The options with which the VM finds the program's classes, but has nothing to run.
-Words withoutRunning(const JavaProgram& program) {
-  if (program.kind == JavaProgram::Kind::Module) {
-    return program.vmOptions + Words{"--add-modules=" + program.main.substr(0, program.main.find('/'))};
-  }
-  return program.vmOptions +
-         Words{"-cp", program.kind == JavaProgram::Kind::Jar ? program.main : program.effectiveClassPath()};
-}
-
 class ExplainCommand final : public Command {
  public:
   Help help() const override {
@@ -104,28 +86,28 @@ class ExplainCommand final : public Command {
   }
 
   int run(const Words& rest) override {
-    checkRequest(rest);
+    const JavaProgram program = JavaProgram::parseWithOptionalMain(rest);
+    checkRequest(program);
+    const Words options = classOptions() + lineOptions(program);
     const TemporaryFolder folder;
-    Words arguments = classOptions() + rest;
-    if (namesProgram(rest)) {
-      const JavaProgram program = JavaProgram::parse(rest);
-      const Words options = classOptions() + lineOptions(program);
-      arguments =
-          skipsProgram_ ? options + withoutRunning(program.compiled(folder)) : program.compiled(folder).words(options);
-    }
+    const JavaProgram compiled = program.compiled(folder);
+    const Words arguments = (skipsProgram_ ? compiled.withoutMain() : compiled).words(options);
     return runProcess(Words{shuntLauncher()} + arguments, {.sharesTerminal = true}).status;
   }
 
  private:
-  void checkRequest(const Words& rest) const {
+  void checkRequest(const JavaProgram& program) const {
     if (className_.empty() && place_.empty()) {
-      throw std::runtime_error("explain needs a class, or a line with --at FILE:LINE. See shunt-lab explain --help.");
+      throw std::runtime_error("name a class, or a line with --at FILE:LINE. --help has examples");
+    }
+    if (!place_.empty() && (skipsProgram_ || program.main.empty())) {
+      throw std::runtime_error("--at needs a program to run after `--`, as in: --at Main.java:12 -- Main.java");
     }
     if (className_.find(':') != std::string::npos) {
-      throw std::runtime_error(fmt::format("To step through a line, write --at {}", className_));
+      throw std::runtime_error(fmt::format("to step through a line, write --at {}", className_));
     }
     if (isSourceFile(className_) && is_regular_file(Path(className_))) {
-      throw std::runtime_error(fmt::format("Name a class, and put the program after --, as in: explain {} -- {}",
+      throw std::runtime_error(fmt::format("name a class, and put the program after `--`, as in: explain {} -- {}",
                                            Path(className_).stem().string(), className_));
     }
     if (place_.empty() && (follows_ || runs_ != kVmDefaults.explainRuns)) {
@@ -133,9 +115,6 @@ class ExplainCommand final : public Command {
     }
     if (className_.empty() && listsCode_) {
       throw std::runtime_error("--code needs a class");
-    }
-    if (!place_.empty() && (skipsProgram_ || !namesProgram(rest))) {
-      throw std::runtime_error("--at needs a program to run, as in: --at Main.java:12 -- Main.java");
     }
   }
 
@@ -184,7 +163,7 @@ class ExplainCommand final : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> explainCommand() {
+std::unique_ptr<Command> makeExplainCommand() {
   return std::make_unique<ExplainCommand>();
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "tools/lab/commands.h"
 #include "tools/lab/common/text.h"
-#include "tools/lab/measure/commands.h"
 #include "tools/lab/measure/lists.h"
 #include "tools/lab/measure/outputs.h"
 #include "tools/lab/measure/program_timer.h"
@@ -36,7 +36,7 @@ struct Variant {
   Words options;
 };
 
-class CompareCommand : public Command {
+class CompareCommand final : public Command {
  public:
   Help help() const override {
     return {.name = "compare",
@@ -169,9 +169,8 @@ class CompareCommand : public Command {
 };
 
 }  // namespace
-
-std::unique_ptr<Command> makeCompareCommand() {
-  return std::make_unique<CompareCommand>();
-}
-
 }  // namespace shunt::lab::measure
+
+std::unique_ptr<shunt::lab::Command> shunt::lab::makeCompareCommand() {
+  return std::make_unique<measure::CompareCommand>();
+}

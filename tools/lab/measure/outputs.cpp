@@ -38,9 +38,17 @@ void Outputs::checkWritable() const {
     if (path.empty()) {
       continue;
     }
-    lab::checkWritable(path);
+    checkOutputFile(path);
     if (!paths.insert(std::filesystem::absolute(path).lexically_normal()).second) {
       throw std::runtime_error(path + " is named for two outputs");
+    }
+  }
+}
+
+void Outputs::checkThatTheyKeep(const Path& results) const {
+  for (const std::string& path : {html_, svg_, csv_}) {
+    if (std::error_code absent; equivalent(Path(path), results, absent)) {
+      throw std::runtime_error(path + " holds the results, so name another file to write");
     }
   }
 }

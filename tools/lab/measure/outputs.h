@@ -3,6 +3,7 @@
 #include <string>
 
 #include "tools/lab/common/command.h"
+#include "tools/lab/common/files.h"
 #include "tools/lab/measure/results.h"
 
 namespace shunt::lab::measure {
@@ -14,6 +15,8 @@ class Outputs {
 
   // Call it before the experiment. Throws if a file could not be written, or is named twice.
   void checkWritable() const;
+  // Throws if a chart or a table would be written over this file.
+  void checkThatTheyKeep(const Path& results) const;
 
   bool wantsTraces() const { return !html_.empty() || !json_.empty(); }
 

@@ -50,6 +50,14 @@ bool isRepetitionOf(std::string_view output, std::string_view once, size_t times
   return output.empty();
 }
 
+// As lab.Repeater takes it.
+std::string nameOf(JavaProgram::Kind kind) {
+  if (kind == JavaProgram::Kind::Jar) {
+    return "jar";
+  }
+  return kind == JavaProgram::Kind::Module ? "module" : "class";
+}
+
 // Leaves no file for the next process to be credited with.
 std::optional<std::string> takeFile(const Path& path) {
   if (!exists(path)) {
@@ -173,25 +181,16 @@ std::optional<ProgramTimer::Repetition> ProgramTimer::repeat(Subject& subject, c
 }
 
 JavaProgram ProgramTimer::repeater() const {
-  JavaProgram driver{.vmOptions = program_.vmOptions + Words{"--add-opens=java.base/sun.launcher=ALL-UNNAMED",
-                                                             "--add-opens=java.base/java.lang=ALL-UNNAMED"},
-                     .classPath = program_.effectiveClassPath(),
-                     .main = "lab.Repeater",
-                     .arguments = {}};
-  std::string kind = "class";
-  if (program_.kind == JavaProgram::Kind::Jar) {
-    kind = "jar";
-    driver.classPath = program_.main;
-  } else if (program_.kind == JavaProgram::Kind::Module) {
-    kind = "module";
-    driver.vmOptions.push_back("--add-modules=" + program_.main.substr(0, program_.main.find('/')));
-  }
-  *driver.classPath += ":" + labJar_.string();
+  JavaProgram driver = program_.withoutMain();
+  driver.vmOptions.emplace_back("--add-opens=java.base/sun.launcher=ALL-UNNAMED");
+  driver.vmOptions.emplace_back("--add-opens=java.base/java.lang=ALL-UNNAMED");
+  driver.classPath = driver.effectiveClassPath() + ":" + labJar_.string();
+  driver.main = "lab.Repeater";
   driver.arguments = Words{folder_ / "calls",
                            settings_.input,
                            std::to_string(settings_.leastCalls),
                            std::to_string(std::llround(toMillis(Seconds(settings_.leastSeconds)))),
-                           kind,
+                           nameOf(program_.kind),
                            program_.main} +
                      program_.arguments;
   return driver;

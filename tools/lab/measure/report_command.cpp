@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
+#include "tools/lab/commands.h"
 #include "tools/lab/common/files.h"
-#include "tools/lab/measure/commands.h"
 #include "tools/lab/measure/outputs.h"
 
 namespace shunt::lab::measure {
@@ -15,7 +15,7 @@ constexpr const char* kDetails = R"(Examples:
 
 The exit status is that of the experiment.)";
 
-class ReportCommand : public Command {
+class ReportCommand final : public Command {
  public:
   Help help() const override {
     return {.name = "report",
@@ -24,7 +24,7 @@ class ReportCommand : public Command {
   }
 
   void declare(Options& options) override {
-    options.add("results", path_, "A file from --json").valueName("FILE").required();
+    options.add("file", path_, "The results that --json wrote").valueName("FILE").required();
     outputs_.declare(options);
   }
 
@@ -33,6 +33,7 @@ class ReportCommand : public Command {
       throw std::runtime_error("it runs no program, so nothing goes after `--`");
     }
     outputs_.checkWritable();
+    outputs_.checkThatTheyKeep(path_);
     return outputs_.publish(read());
   }
 
@@ -51,9 +52,8 @@ class ReportCommand : public Command {
 };
 
 }  // namespace
-
-std::unique_ptr<Command> makeReportCommand() {
-  return std::make_unique<ReportCommand>();
-}
-
 }  // namespace shunt::lab::measure
+
+std::unique_ptr<shunt::lab::Command> shunt::lab::makeReportCommand() {
+  return std::make_unique<measure::ReportCommand>();
+}

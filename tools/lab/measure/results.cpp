@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "tools/lab/common/csv.h"
+#include "tools/lab/common/text.h"
 
 namespace shunt::lab::measure {
 
@@ -106,7 +107,7 @@ Results resultsFromJson(std::string_view text) {
     }
     return results;
   } catch (const nlohmann::json::exception& error) {
-    throw std::runtime_error(fmt::format("it is not whole JSON in the format of --json: {}", error.what()));
+    throw std::runtime_error(fmt::format("it is not whole JSON in the format of --json: {}", causeOf(error)));
   }
 }
 

@@ -4,9 +4,9 @@
 #include <map>
 #include <stdexcept>
 
+#include "tools/lab/commands.h"
 #include "tools/lab/common/assets.h"
 #include "tools/lab/common/java_program.h"
-#include "tools/lab/measure/commands.h"
 #include "tools/lab/measure/kernel.h"
 #include "tools/lab/measure/lists.h"
 #include "tools/lab/measure/outputs.h"
@@ -74,7 +74,7 @@ struct Contender {
   Words options;
 };
 
-class SweepCommand : public Command {
+class SweepCommand final : public Command {
  public:
   Help help() const override {
     return {.name = "sweep",
@@ -267,9 +267,8 @@ class SweepCommand : public Command {
 };
 
 }  // namespace
-
-std::unique_ptr<Command> makeSweepCommand() {
-  return std::make_unique<SweepCommand>();
-}
-
 }  // namespace shunt::lab::measure
+
+std::unique_ptr<shunt::lab::Command> shunt::lab::makeSweepCommand() {
+  return std::make_unique<measure::SweepCommand>();
+}

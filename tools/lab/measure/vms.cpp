@@ -134,8 +134,8 @@ std::vector<Fact> describeSetting(const std::vector<Vm>& vms) {
     facts.push_back({vm.name, vm.version});
   }
   for (const char* variable : {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}) {
-    if (const char* value = std::getenv(variable)) {
-      facts.push_back({variable, value});
+    if (const std::optional<std::string> value = environmentVariable(variable)) {
+      facts.push_back({variable, *value});
     }
   }
   return facts;

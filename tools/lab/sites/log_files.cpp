@@ -103,14 +103,15 @@ std::vector<Path> findLogs(const std::vector<Path>& filesAndFolders) {
 }
 
 SiteLog loadLog(const Path& file, Detail detail) {
+  if (isProgramFile(file) || (!exists(file) && file.extension() != ".jsonl")) {
+    throw std::runtime_error(fmt::format("there is no site log {}. A program to run goes after `--`", file.string()));
+  }
   const std::string bytes = readFile(file);
   SiteLog log;
   try {
     log = readSiteLog(bytes, detail);
   } catch (const std::runtime_error& error) {
-    const bool isProgram = file.extension() == ".java" || file.extension() == ".jar";
-    throw std::runtime_error(
-        fmt::format("{} {}{}", file.string(), error.what(), isProgram ? ". A program to run goes after `--`" : ""));
+    throw std::runtime_error(fmt::format("{} {}", file.string(), error.what()));
   }
   if (!log.vms.front().isComplete) {
     log.warnings.push_back(fmt::format(

@@ -46,10 +46,4 @@ inline const Json::object_t& mapOrNone(const Json& line, const char* key) {
   return line.contains(key) ? line[key].get_ref<const Json::object_t&>() : none;
 }
 
-// The JSON library's messages start with a tag that means nothing to users.
-inline std::string_view causeOf(const std::exception& error) {
-  const std::string_view message = error.what();
-  return message.starts_with("[json.") ? message.substr(message.find("] ") + 2) : message;
-}
-
 }  // namespace shunt::lab::sites

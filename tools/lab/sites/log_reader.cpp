@@ -414,14 +414,13 @@ SiteLog readSiteLog(std::string_view bytes, Detail detail) {
     try {
       reader.readLine(trim(*line));
     } catch (const std::exception& error) {
-      throw std::runtime_error(
-          fmt::format("is damaged at line {}: {}", line - lines.begin() + 1, printable(causeOf(error))));
+      throw std::runtime_error(fmt::format("is damaged at line {}: {}", line - lines.begin() + 1, causeOf(error)));
     }
   }
   try {
     return std::move(reader).finish();
   } catch (const std::exception& error) {
-    throw std::runtime_error(fmt::format("is damaged: {}", printable(causeOf(error))));
+    throw std::runtime_error(fmt::format("is damaged: {}", causeOf(error)));
   }
 }
 

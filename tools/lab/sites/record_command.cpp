@@ -1,6 +1,7 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
-#include "tools/lab/sites/commands.h"
+#include "tools/lab/commands.h"
 #include "tools/lab/sites/log_files.h"
 #include "tools/lab/sites/recording.h"
 #include "tools/lab/sites/report.h"
@@ -9,6 +10,11 @@ namespace shunt::lab::sites {
 namespace {
 
 constexpr size_t kSitesInSummary = 3;
+
+// A source file with a #! line may be a command of its own.
+bool isArgumentOfJava(const std::string& word) {
+  return word.starts_with('-') || (isProgramFile(word) && access(word.c_str(), X_OK) != 0);
+}
 
 class RecordCommand final : public Command {
  public:
@@ -29,8 +35,8 @@ class RecordCommand final : public Command {
   }
 
   int run(const Words& rest) override {
-    if (rest.empty()) {
-      throw std::runtime_error("name a command after `--`, as in: shunt-lab record -- mvn test");
+    if (rest.empty() || isArgumentOfJava(rest.front())) {
+      throw std::runtime_error("name a whole command after `--`, such as `mvn test` or `java -jar app.jar`");
     }
     const Path folder = folder_.empty() ? nextRecording() : Path(folder_);
     if (exists(folder) && !(is_directory(folder) && is_empty(folder))) {
@@ -45,11 +51,7 @@ class RecordCommand final : public Command {
     if (!isQuiet_) {
       summarize(folder);
     }
-    if (status != 0) {
-      std::fflush(stdout);
-      fmt::print(stderr, "Warning: {} ended with status {}.\n", rest.front(), status);
-    }
-    return status;
+    return passOnStatus(rest.front(), status);
   }
 
  private:

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <charconv>
-#include <cstdlib>
 
 #include "tools/lab/common/installation.h"
 #include "tools/lab/common/process.h"
@@ -23,11 +22,6 @@ std::string logOption(const Path& path) {
 std::string quoteToolOption(const std::string& option) {
   const bool isPlain = option.find_first_of(" \t\n\r\f\v\"'") == std::string::npos;
   return isPlain ? option : '"' + replaceAll(option, "\"", R"("'"'")") + '"';
-}
-
-std::string inherited(const char* variable, const char* otherwise) {
-  const char* value = std::getenv(variable);
-  return value != nullptr ? value : otherwise;
 }
 
 int runOnTerminal(const Words& command, const Words& environment) {
@@ -84,7 +78,7 @@ void LogSource::run(const JavaProgram& program, const Words& vmOptions, const Pa
     sourceFile_ = program.main;
   }
   if (!keptLog.empty()) {
-    checkWritable(keptLog);
+    checkOutputFile(keptLog);
   }
   const Path log = folder_.emplace() / "log.jsonl";
   const Words words = program.compiled(*folder_).words(vmOptions + Words{logOption(log)});
@@ -95,30 +89,35 @@ void LogSource::run(const JavaProgram& program, const Words& vmOptions, const Pa
   if (!keptLog.empty()) {
     writeFile(keptLog, readFile(log));
   }
-  if (status_ != 0) {
-    fmt::print(stderr, "Warning: the program ended with status {}.\n", status_);
-  }
   logs_ = {log};
   fmt::print("\n");
 }
 
-void checkOutput(std::string_view option, const Path& file) {
+int passOnStatus(std::string_view program, int status) {
+  if (status != 0) {
+    std::fflush(stdout);
+    fmt::print(stderr, "Warning: {} ended with status {}.\n", program, status);
+  }
+  return status;
+}
+
+void checkReportFile(std::string_view option, const Path& file) {
   if (file.extension() == ".jsonl") {
     throw std::runtime_error(
         fmt::format("{} takes a file to write, and {} is the name of a log", option, file.string()));
   }
-  checkWritable(file);
+  checkOutputFile(file);
 }
 
 int recordCommand(const Words& command, const Words& vmOptions, const Path& folder) {
-  std::string toolOptions = inherited("JAVA_TOOL_OPTIONS", "");
+  std::string toolOptions = environmentVariable("JAVA_TOOL_OPTIONS").value_or("");
   for (const std::string& option : vmOptions + Words{logOption(folder) + "/%p.jsonl"}) {
     toolOptions += (toolOptions.empty() ? "" : " ") + quoteToolOption(option);
   }
   const Path home = shuntHome();
   const Words environment = {
       "JAVA_HOME=" + home.string(),
-      fmt::format("PATH={}:{}", (home / "bin").string(), inherited("PATH", "/usr/bin:/bin")),
+      fmt::format("PATH={}:{}", (home / "bin").string(), environmentVariable("PATH").value_or("/usr/bin:/bin")),
       // Any JDK's launcher loads its VM from here, which catches one that is started by its full path.
       "JDK_ALTERNATE_VM=" + (home / "lib/server").string(),
       "JAVA_TOOL_OPTIONS=" + toolOptions,

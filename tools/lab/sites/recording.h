@@ -31,8 +31,11 @@ class LogSource {
   std::optional<Path> sourceFile_;
 };
 
+// Warns of a failure after the report, which would otherwise bury it. Returns the status.
+int passOnStatus(std::string_view program, int status);
+
 // Throws unless the file can be written and is no log, as it would be if the option's own value had been left out.
-void checkOutput(std::string_view option, const Path& file);
+void checkReportFile(std::string_view option, const Path& file);
 
 // Runs any command so that each VM under it is Shunt, and writes its log into the folder. Returns the exit status.
 int recordCommand(const Words& command, const Words& vmOptions, const Path& folder);

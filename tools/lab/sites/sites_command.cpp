@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
-#include "tools/lab/sites/commands.h"
+#include "tools/lab/commands.h"
+#include "tools/lab/common/text.h"
 #include "tools/lab/sites/log_files.h"
 #include "tools/lab/sites/names.h"
 #include "tools/lab/sites/page.h"
@@ -68,7 +68,7 @@ class SitesCommand final : public Command {
       throw std::runtime_error("--to must be later than --from");
     }
     if (!page_.empty()) {
-      checkOutput("--html", page_);
+      checkReportFile("--html", page_);
     }
     std::vector<Path> roots = sourceRoots();
     std::optional<SiteLog> before;
@@ -88,15 +88,15 @@ class SitesCommand final : public Command {
       writeFile(page_, makePage(log, {report.filter, report.ranking, window(), roots}));
       fmt::print("\nWrote {}.\n", page_);
     }
-    return source.status();
+    return passOnStatus("the program", source.status());
   }
 
  private:
   std::vector<Path> sourceRoots() const {
     std::vector<Path> roots;
-    for (const std::string& list : sourcePaths_) {
-      std::istringstream stream(list);
-      for (std::string root; std::getline(stream, root, ':');) {
+    for (std::string_view list : sourcePaths_) {
+      while (!list.empty()) {
+        const std::string_view root = takeUntil(list, ':');
         if (!is_directory(roots.emplace_back(root.empty() ? "." : root))) {
           throw std::runtime_error(fmt::format("{} in --source-path is not a folder", root));
         }

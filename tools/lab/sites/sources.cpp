@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include "tools/lab/common/text.h"
 #include "tools/lab/sites/names.h"
@@ -9,15 +10,27 @@
 namespace shunt::lab::sites {
 namespace {
 
-constexpr std::array kSourceExtensions = {".java", ".kt", ".scala", ".groovy", ".clj"};
 constexpr std::array kUsualRoots = {".", "src", "src/main/java", "src/test/java", "src/main/kotlin", "src/test/kotlin"};
 
 // Gradle's build/classes/java/main is the deepest.
 constexpr int kMostLevelsBelowProject = 4;
 
+// A class loader gives a URL, in which %C3%A9 stands for those two bytes.
 Path pathOfOrigin(std::string_view origin) {
-  constexpr std::string_view kScheme = "file:";
-  return replaceAll(origin.substr(origin.starts_with(kScheme) ? kScheme.size() : 0), "%20", " ");
+  constexpr int kHex = 16;
+  if (!removePrefix(origin, "file:")) {
+    return origin;
+  }
+  std::string path(takeUntil(origin, '%'));
+  while (!origin.empty()) {
+    const std::string_view digits = origin.substr(0, 2);
+    uint8_t byte = '%';
+    const char* end = std::from_chars(digits.begin(), digits.end(), byte, kHex).ptr;
+    origin.remove_prefix(end - digits.begin());
+    path += static_cast<char>(byte);
+    path += takeUntil(origin, '%');
+  }
+  return path;
 }
 
 std::vector<Path> likelyRoots(const LoggedClass& klass) {
@@ -41,7 +54,7 @@ std::vector<Path> likelyRoots(const LoggedClass& klass) {
 std::optional<Path> findSource(const LoggedClass& klass, const std::vector<Path>& roots) {
   // The names come from a class file, and must not put any other kind of file into a page that will be passed on.
   const Path file = klass.file;
-  if (file != file.filename() || std::ranges::count(kSourceExtensions, file.extension()) == 0) {
+  if (file != file.filename() || !isSourceFile(file)) {
     return std::nullopt;
   }
   const Path inPackage = Path(replaceAll(packageOf(klass.name), ".", "/")).relative_path() / file;

@@ -34,7 +34,7 @@ public final class SourceCompiler implements TaskListener {
     public static void main(String[] args) throws IOException {
         Path source = Path.of(args[0]);
         if (!Files.isRegularFile(source) || !Files.isReadable(source)) {
-            fail("there is no such file to read");
+            fail("There is no such file to read.");
         }
         List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-Xlint:-options", "-sourcepath", ""));
         options.addAll(List.of("-d", args[1], "-cp", expandWildcards(args[3])));
@@ -49,7 +49,7 @@ public final class SourceCompiler implements TaskListener {
             System.exit(1);
         }
         if (listener.mainClass == null) {
-            fail("it declares no class");
+            fail("It declares no class.");
         }
         Files.writeString(Path.of(args[2]), listener.mainClass);
     }

@@ -1,10 +1,9 @@
-#include "tools/lab/replay/command.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
+#include "tools/lab/commands.h"
 #include "tools/lab/common/csv.h"
 #include "tools/lab/common/table.h"
 #include "tools/lab/common/text.h"
@@ -21,6 +20,8 @@ using sites::SiteLog;
 
 constexpr int kLargestSize = 1 << 30;
 constexpr int kMostSites = 1'000'000'000;
+constexpr const char* kNoOrderMessage =
+    "the order of receivers was not recorded. Use -XX:SiteOrder=PATTERN, or `shunt-lab record --order PATTERN`";
 
 struct Candidate {
   const PolicyKind* kind;
@@ -176,7 +177,7 @@ class ReplayCommand final : public Command {
 
   int run(const Words& rest) override {
     if (!csv_.empty()) {
-      sites::checkOutput("--csv", csv_);
+      sites::checkReportFile("--csv", csv_);
     }
     const sites::LogSource source(logs_, rest, sites::orderOption(patterns_), keptLog_);
     Results results(candidates());
@@ -192,23 +193,23 @@ class ReplayCommand final : public Command {
       }
     }
     if (results.isEmpty()) {
-      throw std::runtime_error(
-          hasOrder || !rest.empty()
-              ? fmt::format(
-                    "no virtual or interface call was recorded at {}. A pattern names a method with its package "
-                    "and class, like p.Main.total or p.Main.*",
-                    fmt::join(patterns_, " or "))
-              : "the order of receivers was not recorded. Use -XX:SiteOrder=PATTERN, or `shunt-lab record --order "
-                "PATTERN`");
+      throw std::runtime_error(hasOrder || !rest.empty() ? noMatchMessage() : kNoOrderMessage);
     }
     fmt::print("{}\n{}", results.toText(siteCount_), comparisons);
     if (!csv_.empty()) {
       writeFile(csv_, results.toCsv());
     }
-    return source.status();
+    return sites::passOnStatus("the program", source.status());
   }
 
  private:
+  std::string noMatchMessage() const {
+    return fmt::format(
+        "no virtual or interface call was recorded at {}. A pattern names a method with its package and class, like "
+        "p.Main.total or p.Main.*",
+        fmt::join(patterns_, " or "));
+  }
+
   std::vector<Candidate> candidates() const {
     std::vector<Candidate> all;
     for (const PolicyKind& kind : policyKinds()) {
