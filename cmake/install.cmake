@@ -9,7 +9,9 @@ install(TARGETS jvm disassembler DESTINATION ${root}/jdk/lib/server)
 install(DIRECTORY ${SHUNT_JDK}/lib/server/training DESTINATION ${root}/jdk/lib/server)
 install(PROGRAMS ${LAY_OUT_HOME} tools/launcher/use-jdk DESTINATION ${root})
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/shunt)
-install(DIRECTORY docs examples DESTINATION share/doc/shunt)
+# Without what the docs' own commands leave among the examples.
+install(DIRECTORY docs examples DESTINATION share/doc/shunt
+  REGEX "/examples/[^/]+/(target|classes|site-logs|sites\\.html|\\.gitignore)$" EXCLUDE)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
 foreach(program shunt shunt-lab)

@@ -2,7 +2,8 @@
 
 set(training ${SHUNT_JDK}/lib/server/training)
 set(sources ${PROJECT_SOURCE_DIR}/tools/snapshot)
-set(clean_shunt ${CMAKE_COMMAND} -E env --unset=JAVA_TOOL_OPTIONS --unset=JDK_JAVA_OPTIONS ${SHUNT_LAUNCHER})
+set(clean_shunt
+  ${CMAKE_COMMAND} -E env --unset=JAVA_TOOL_OPTIONS --unset=JDK_JAVA_OPTIONS --unset=_JAVA_OPTIONS ${SHUNT_LAUNCHER})
 file(MAKE_DIRECTORY ${training})
 
 add_custom_command(OUTPUT ${training}/WarmUp.class DEPENDS ${sources}/WarmUp.java
