@@ -1,8 +1,9 @@
 #include "bench/width.h"
 
 #include <array>
-#include <sstream>
 #include <string>
+
+#include "runtime/support/text.h"
 
 namespace shunt::bench {
 namespace {
@@ -86,11 +87,10 @@ constexpr std::array kJobs{
     "Loops/longSum/2000",
 };
 
-Words programOf(const std::string& job) {
+Words programOf(std::string_view job) {
   Words program{"WidthKernel"};
-  std::istringstream parts(job);
-  for (std::string part; std::getline(parts, part, '/');) {
-    program.push_back(part);
+  while (!job.empty()) {
+    program.emplace_back(takeUntil(job, '/'));
   }
   return program;
 }

@@ -19,7 +19,7 @@ struct Outcome {
 // Throws std::runtime_error if it cannot.
 std::string readFile(const std::string& path);
 
-// Runs a program to its end, for two minutes at most; in a cross build, for twenty.
+// Runs a program to its end, for two minutes at most; under an emulator or a sanitizer, for twenty.
 Outcome runCommand(const std::vector<std::string>& command);
 
 // The same for a program of the CPU that the tests are built for.

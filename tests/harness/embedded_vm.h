@@ -8,7 +8,7 @@
 #include "runtime/linker/throwing.h"
 #include "runtime/threads/safepoint.h"
 
-// A VM inside the test or benchmark executable, with the classes of tests/java on its class path.
+// A VM inside the test executable, with the classes of tests/java on its class path.
 namespace shunt::harness {
 
 // Boots at the first call, and gives the main thread in state InNative. A process has one VM, so a later call must

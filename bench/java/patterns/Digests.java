@@ -1,5 +1,7 @@
 package patterns;
 
+import java.nio.charset.StandardCharsets;
+
 /** Four enum constants in turn, with bodies that loop. */
 public final class Digests extends Pattern {
     enum Digest {
@@ -42,7 +44,7 @@ public final class Digests extends Pattern {
     }
 
     private final Digest[] digests = inTurn(new Digest[ITEMS], Digest.values().length, kind -> Digest.values()[kind]);
-    private final byte[] bytes = "dispatch".getBytes(java.nio.charset.StandardCharsets.US_ASCII);
+    private final byte[] bytes = "dispatch".getBytes(StandardCharsets.US_ASCII);
 
     @Override
     int run(int from, int to) {

@@ -1,5 +1,6 @@
 package patterns;
 
+import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
 /** A site that gets hot with one class after another, and is then measured with two that it has not seen. */
@@ -11,7 +12,7 @@ public final class PhaseChange extends Pattern {
 
     public PhaseChange() {
         for (int phase = 0; phase < EARLIER_PHASES; phase++) {
-            java.util.Arrays.fill(steps, create(phase));
+            Arrays.fill(steps, create(phase));
             for (int i = 0; i < PASSES_PER_PHASE; i++) {
                 pass();
             }
