@@ -1,8 +1,10 @@
-// Follows docs/tutorial.md in a shell, and compares what each command prints with the page.
+// Follows docs/tutorial.md in a shell, comparing what each command prints with the page, and follows all pages' links.
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cctype>
 #include <filesystem>
 
 #include "tests/lab/lab_harness.h"
@@ -117,6 +119,56 @@ TEST(Tutorial, ItsJavaIsQuotedFromTheExamples) {
   ASSERT_FALSE(quoted.empty());
   for (const std::string_view line : quoted) {
     EXPECT_NE(sources.find(line), std::string::npos) << line;
+  }
+}
+
+// "## The page" has the anchor "the-page".
+Words anchorsOf(std::string_view page) {
+  Words anchors;
+  for (std::string_view line : splitLines(page)) {
+    if (line.starts_with('#')) {
+      takeUntil(line, ' ');
+      std::string anchor = replaceAll(toLowerCase(line), " ", "-");
+      std::erase_if(anchor, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; });
+      anchors.push_back(anchor);
+    }
+  }
+  return anchors;
+}
+
+// Those within the project.
+Lines linksOf(std::string_view page) {
+  constexpr std::string_view kStart = "](";
+  Lines links;
+  for (size_t start = page.find(kStart); start != std::string_view::npos; start = page.find(kStart)) {
+    page.remove_prefix(start + kStart.size());
+    links.push_back(takeUntil(page, ')'));
+  }
+  std::erase_if(links, [](std::string_view link) { return link.starts_with("https:"); });
+  return links;
+}
+
+void expectLinksToResolve(const Path& page) {
+  const std::string text = readFile(page);
+  for (std::string_view link : linksOf(text)) {
+    const std::string_view file = takeUntil(link, '#');
+    const Path target = file.empty() ? page : page.parent_path() / file;
+    ASSERT_TRUE(exists(target)) << page << " links to " << file;
+    if (!link.empty()) {
+      EXPECT_THAT(anchorsOf(readFile(target)), testing::Contains(link)) << page << " links into " << target;
+    }
+  }
+}
+
+TEST(Docs, EveryLinkLeadsSomewhereAndTheReadmeListsEveryPage) {
+  const Path root = SHUNT_SOURCE_DIR;
+  const std::string readme = readFile(root / "README.md");
+  expectLinksToResolve(root / "README.md");
+  for (const auto& entry : std::filesystem::directory_iterator(root / "docs")) {
+    if (entry.path().extension() == ".md") {
+      EXPECT_THAT(linksOf(readme), testing::Contains(entry.path().lexically_relative(root).string()));
+      expectLinksToResolve(entry.path());
+    }
   }
 }
 
