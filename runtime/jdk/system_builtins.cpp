@@ -9,7 +9,6 @@
 #include "runtime/jdk/array_copy.h"
 #include "runtime/jdk/clocks.h"
 #include "runtime/jdk/native_methods.h"
-#include "runtime/jdk/strict_math.h"
 #include "runtime/jdk/typed_builtin.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/errors.h"
@@ -54,9 +53,17 @@ double squareRoot(Thread& /*thread*/, double value) {
   return std::sqrt(value);
 }
 
-template <double (*kFunction)(double)>
+constexpr const char* kSine = "Java_java_lang_StrictMath_sin";
+constexpr const char* kCosine = "Java_java_lang_StrictMath_cos";
+constexpr const char* kTangent = "Java_java_lang_StrictMath_tan";
+constexpr const char* kLogarithm = "Java_java_lang_StrictMath_log";
+constexpr const char* kDecimalLogarithm = "Java_java_lang_StrictMath_log10";
+
+// libjava's functions neither block nor use their JNIEnv, and going through JNI would cost more than they do.
+template <const char* const& kSymbol>
 double strictMath(Thread& /*thread*/, double value) {
-  return kFunction(value);
+  static const auto function = reinterpret_cast<double (*)(void* env, void* mirror, double)>(findInLibjava(kSymbol));
+  return function(nullptr, nullptr, value);
 }
 
 bool holdsMonitor(Thread& thread, Object* object) {
@@ -131,11 +138,11 @@ constexpr auto kBuiltins = std::to_array<BuiltinEntry>({
     {"java/lang/Double", "doubleToRawLongBits", nullptr, sameBits},
     {"java/lang/Double", "longBitsToDouble", nullptr, sameBits},
     {kStrictMath, "sqrt", nullptr, builtin<squareRoot>},
-    {kStrictMath, "sin", nullptr, builtin<strictMath<strict::sin>>},
-    {kStrictMath, "cos", nullptr, builtin<strictMath<strict::cos>>},
-    {kStrictMath, "tan", nullptr, builtin<strictMath<strict::tan>>},
-    {kStrictMath, "log", nullptr, builtin<strictMath<strict::log>>},
-    {kStrictMath, "log10", nullptr, builtin<strictMath<strict::log10>>},
+    {kStrictMath, "sin", nullptr, builtin<strictMath<kSine>>},
+    {kStrictMath, "cos", nullptr, builtin<strictMath<kCosine>>},
+    {kStrictMath, "tan", nullptr, builtin<strictMath<kTangent>>},
+    {kStrictMath, "log", nullptr, builtin<strictMath<kLogarithm>>},
+    {kStrictMath, "log10", nullptr, builtin<strictMath<kDecimalLogarithm>>},
     {"java/lang/ref/Reference", "refersTo0", nullptr, builtin<refersTo>},
     {"java/lang/ref/PhantomReference", "refersTo0", nullptr, builtin<refersTo>},
     {kPerf, "registerNatives", nullptr, nothingToDo},
