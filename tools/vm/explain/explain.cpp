@@ -7,6 +7,8 @@
 
 #include "runtime/heap/collection.h"
 #include "runtime/jdk/boot.h"
+#include "runtime/model/known.h"
+#include "runtime/model/loader.h"
 #include "runtime/threads/safepoint.h"
 #include "tools/vm/explain/class_report.h"
 #include "tools/vm/explain/class_search.h"
@@ -16,12 +18,20 @@ namespace shunt {
 namespace explain {
 namespace {
 
+constinit KnownField launchedClass{"sun/launcher/LauncherHelper", "appClass", "Ljava/lang/Class;"};
+
 // Never destroyed, since other threads run on while the process exits.
 LineWatcher* watcher = nullptr;
 
 // The launcher sets this property to the main class and its arguments.
 bool hasProgram() {
   return currentLaunch().findProperty("sun.java.command") != nullptr;
+}
+
+// Then the launcher has said why, and advice about the program would only mislead.
+bool hasLaunchFailed() {
+  const Class* launcher = Loader::boot().findClass(launchedClass.className);
+  return launcher != nullptr && launchedClass.objectOf(launcher->mirror()) == nullptr;
 }
 
 void printClasses(std::string_view advice) {
@@ -45,6 +55,9 @@ void explainAtExit() {
   const Thread* thread = Thread::current();
   const bool isInJava = thread != nullptr && thread->state == ThreadState::InJava;
   const std::unique_lock<std::mutex> objectsStay = isInJava ? std::unique_lock<std::mutex>() : holdOffSafepoints();
+  if (hasLaunchFailed()) {
+    return;
+  }
   explainOrFail([] {
     if (watcher != nullptr) {
       watcher->atExit();
