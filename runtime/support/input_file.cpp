@@ -18,8 +18,9 @@ void Unmapper::operator()(const uint8_t* bytes) const {
   munmap(const_cast<uint8_t*>(bytes), size);
 }
 
+// Opening a pipe would otherwise wait for a writer.
 InputFile::InputFile(std::string path)
-    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
   struct stat status{};
   if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) {
     fail(std::strerror(errno));

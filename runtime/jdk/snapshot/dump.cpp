@@ -137,7 +137,15 @@ void write(const Launch& launch) {
 CommandLine prepareForDump(const CommandLine& requested) {
   setenv("LC_ALL", "C.UTF-8", /*replace=*/1);
   const std::vector<std::string> arguments{
-      "-Xshare:dump", "-Xint", "-XX:Dispatch=tables", "-Xbatch", "-Xmx64m", "-XX:ActiveProcessorCount=1",
+      "-Xshare:dump",
+      "-Xint",
+      "-XX:Dispatch=tables",
+      "-Xbatch",  // fixes the seed of Set.of
+      "-Xmx64m",
+      "-XX:ActiveProcessorCount=1",
+      "-Duser.dir=/",
+      "-Dsun.stdout.encoding=UTF-8",  // as for a terminal
+      "-Dsun.stderr.encoding=UTF-8",
   };
   CommandLine line = parseCommandLine(arguments);
   line.options.snapshotFile = requested.options.snapshotFile;
