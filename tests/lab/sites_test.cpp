@@ -41,6 +41,28 @@ TEST(Sites, RunsAProgramAndComparesItWithASavedRun) {
   EXPECT_THAT(second.output, ContainsRegex("60,000 +4 -> 2 +polymorphic +megamorphic -> two classes +Phases.sum:18"));
 }
 
+TEST(Sites, AClosedPipeCostsNoPageAndLeavesNoLogBehind) {
+  SKIP_UNDER_EMULATION();
+  const TemporaryFolder folder;
+  create_directory(folder / "tmp");
+  const Outcome outcome = harness::runCommand(Words{"env", "TMPDIR=" + (folder / "tmp").string(), "sh", "-c",
+                                                    R"("$@" | true)", "sh", Path(SHUNT_BUILD_DIR) / "bin/shunt-lab",
+                                                    "sites", "--top", "500", "--html", folder / "page.html", "--"} +
+                                              phases(2));
+  EXPECT_EQ(outcome.errors, "");
+  EXPECT_TRUE(exists(folder / "page.html"));
+  EXPECT_TRUE(is_empty(folder / "tmp"));
+}
+
+TEST(Sites, FailsIfItsReportCannotBeWritten) {
+  SKIP_UNDER_EMULATION();
+  const Outcome outcome =
+      harness::runCommand({"sh", "-c", R"("$@" > /dev/full)", "sh", Path(SHUNT_BUILD_DIR) / "bin/shunt-lab", "sites",
+                           Path(SHUNT_SOURCE_DIR) / "tests/lab/data/site-log-v1.jsonl"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.errors, HasSubstr("No space left"));
+}
+
 // Only the build's copy of the launcher can load a sanitized VM.
 Path stockLauncher() {
   return (__has_feature(address_sanitizer) ? Path(SHUNT_JDK) : stockJdk()) / "bin/java";

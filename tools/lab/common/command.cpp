@@ -6,6 +6,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <csignal>
+#include <system_error>
 #include <type_traits>
 
 #include "tools/lab/common/process.h"
@@ -34,13 +36,27 @@ std::string describeExtras(const CLI::App& app, const Commands& commands) {
   return fmt::format("{}\nThe first argument is one of {}.", extras, fmt::join(names, ", "));
 }
 
+bool isBrokenPipe(const std::exception& error) {
+  const auto* systemError = dynamic_cast<const std::system_error*>(&error);
+  return systemError != nullptr && systemError->code() == std::errc::broken_pipe;
+}
+
 int runReportingErrors(Command& command, const Words& rest) {
   try {
     catchInterrupts();
-    return command.run(rest);
+    surviveBrokenPipes();
+    const int status = command.run(rest);
+    if (std::fflush(stdout) != 0) {
+      throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+    }
+    return status;
   } catch (const Interrupted& interrupted) {
     return interrupted.status;
   } catch (const std::exception& error) {
+    // A reader like `head` has seen all that it wants.
+    if (isBrokenPipe(error)) {
+      return kSignalStatusBase + SIGPIPE;
+    }
     std::fflush(stdout);
     fmt::print(stderr, "shunt-lab {}: {}\n", command.help().name, error.what());
     return kFailureStatus;

@@ -23,7 +23,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr int kSignalStatusBase = 128;
 constexpr int kTimedOutStatus = 124;
 constexpr int64_t kBytesPerKib = 1024;
 constexpr int64_t kMostOutputBytes = int64_t{1} << 30;
@@ -217,6 +216,11 @@ ProcessResult runProcess(const Words& command, const ProcessOptions& options) {
   throwIfInterrupted();
   std::fflush(stdout);
   return Child(command, options).finish();
+}
+
+void surviveBrokenPipes() {
+  // Unlike SIG_IGN, a handler does not pass to children.
+  std::signal(SIGPIPE, [](int) {});
 }
 
 void catchInterrupts() {

@@ -11,6 +11,8 @@ namespace shunt::lab {
 
 using Seconds = std::chrono::duration<double>;
 
+constexpr int kSignalStatusBase = 128;
+
 struct ProcessOptions {
   std::optional<Seconds> timeout{};
   Words environment{};  // NAME=VALUE, each in place of our own NAME
@@ -53,5 +55,8 @@ struct Interrupted {
 // From now on SIGINT, SIGTERM or SIGHUP during runProcess ends the child, and runProcess throws Interrupted. So does a
 // signal between two runs, at the next one; a second such signal ends this process at once.
 void catchInterrupts();
+
+// From now on a write to a closed pipe fails with EPIPE and does not end this process, which can then clean up.
+void surviveBrokenPipes();
 
 }  // namespace shunt::lab

@@ -3,16 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <set>
 #include <stdexcept>
 
 #include "tools/lab/common/files.h"
+#include "tools/lab/common/process.h"
 #include "tools/lab/measure/report.h"
 
 namespace shunt::lab::measure {
 namespace {
 
-constexpr int kInterruptedStatus = 130;
+constexpr int kInterruptedStatus = kSignalStatusBase + SIGINT;
 
 int statusOf(const Results& results) {
   if (results.wasInterrupted) {

@@ -195,10 +195,10 @@ class ReplayCommand final : public Command {
     if (results.isEmpty()) {
       throw std::runtime_error(hasOrder || !rest.empty() ? noMatchMessage() : kNoOrderMessage);
     }
-    fmt::print("{}\n{}", results.toText(siteCount_), comparisons);
     if (!csv_.empty()) {
       writeFile(csv_, results.toCsv());
     }
+    fmt::print("{}\n{}", results.toText(siteCount_), comparisons);
     return sites::passOnStatus("the program", source.status());
   }
 

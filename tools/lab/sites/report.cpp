@@ -174,8 +174,10 @@ std::string reportSites(const SiteLog& log, const ReportOptions& options) {
   const SiteList sites = rankSites(log, options.filter, options.ranking);
   if (sites.empty()) {
     const std::chrono::microseconds longest(std::ranges::max(log.vms, {}, &Vm::duration).duration);
-    return fmt::format("No site passes the filters. The log covers {:.3f} s.\n",
-                       std::chrono::duration<double>(longest).count());
+    const char* hint =
+        options.filter.included.empty() ? "" : " --package takes full names, like p, p.Main or p.Main.total.";
+    return fmt::format("No site passes the filters. The log covers {:.3f} s.{}\n",
+                       std::chrono::duration<double>(longest).count(), hint);
   }
   const auto groupOf = [&](const Site* site) { return options.ranking.groupOf(log, *site); };
   const auto tabulate = [&](std::span<const Site* const> top) { return tableOf(log, top, options.ranking); };

@@ -83,11 +83,13 @@ class SitesCommand final : public Command {
     const SiteLog log = loadLogs(source.logs(), page_.empty() ? Detail::Sites : Detail::Listings, window());
     printWarnings(log);
     const ReportOptions report = reportOptions();
-    fmt::print("{}", before ? reportChanges(*before, log, report) : reportSites(log, report));
+    std::string text = before ? reportChanges(*before, log, report) : reportSites(log, report);
+    // The file comes first, so that a closed pipe does not cost it.
     if (!page_.empty()) {
       writeFile(page_, makePage(log, {report.filter, report.ranking, window(), roots}));
-      fmt::print("\nWrote {}.\n", page_);
+      text += fmt::format("\nWrote {}.\n", page_);
     }
+    fmt::print("{}", text);
     return passOnStatus("the program", source.status());
   }
 
