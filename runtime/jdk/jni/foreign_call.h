@@ -35,12 +35,15 @@ class ForeignPlacer {
   static constexpr size_t kFloatingRegisters = 8;
 
   ForeignPlace place(BasicType type) {
-    const bool isFloating = isForeignFloating(type);
-    if (isFloating && floatingCount_ < kFloatingRegisters) {
-      return {.isFloatingRegister = true, .index = floatingCount_++};
+    if (isForeignFloating(type)) {
+      const size_t index = floatingCount_++;
+      if (index < kFloatingRegisters) [[likely]] {
+        return {.isFloatingRegister = true, .index = index};
+      }
+    } else if (const size_t index = integerCount_++; index < kIntegerRegisters) [[likely]] {
+      return {.isFloatingRegister = false, .index = index};
     }
-    const bool isInRegister = !isFloating && integerCount_ < kIntegerRegisters;
-    return {.isFloatingRegister = false, .index = isInRegister ? integerCount_++ : nextOnStack_++};
+    return {.isFloatingRegister = false, .index = nextOnStack_++};
   }
 
  private:
