@@ -100,30 +100,6 @@ std::u16string toUtf16(Object* string) {
   return text;
 }
 
-std::u16string decodeUtf8(std::string_view utf8) {
-  std::u16string text;
-  text.reserve(utf8.size());
-  while (!utf8.empty()) {
-    if (const std::optional<char32_t> code = takeUtf8Sequence(utf8)) {
-      appendUtf16(text, *code);
-    } else {
-      // A byte that starts no sequence stands for itself.
-      text += static_cast<uint8_t>(utf8.front());
-      utf8.remove_prefix(1);
-    }
-  }
-  return text;
-}
-
-std::string encodeModifiedUtf8(std::u16string_view utf16) {
-  std::string text;
-  text.reserve(utf16.size());
-  for (const char16_t unit : utf16) {
-    appendUtf8(text, unit);
-  }
-  return text;
-}
-
 std::string toModifiedUtf8(Object* string) {
   const std::optional<std::string_view> view = viewAsUtf8(string, 0, stringLength(string));
   return view ? std::string(*view) : encodeModifiedUtf8(toUtf16(string));

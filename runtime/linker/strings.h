@@ -9,7 +9,7 @@
 #include "runtime/model/object.h"
 #include "runtime/threads/thread.h"
 
-// Encodings, and parts of a java.lang.String. Whole strings are made and read through objects.h.
+// Parts of a java.lang.String. Whole strings are made and read through objects.h.
 namespace shunt {
 
 int32_t stringLength(Object* string);
@@ -17,10 +17,6 @@ int32_t stringLength(Object* string);
 void copyCharacters(Object* string, size_t start, std::span<char16_t> destination);
 // The characters from `start` on, if they are stored as the very bytes of their modified UTF-8. Until a safepoint.
 std::optional<std::string_view> viewAsUtf8(Object* string, size_t start, size_t length);
-
-// Understands modified and standard UTF-8.
-std::u16string decodeUtf8(std::string_view utf8);
-std::string encodeModifiedUtf8(std::u16string_view utf16);
 
 // Empty for a thread that has no java.lang.Thread, or whose constructor has not named it yet.
 std::string nameOf(const Thread& thread);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <iterator>
 
 namespace shunt {
 namespace {
@@ -31,9 +32,7 @@ bool isAmong(char32_t surrogates, char32_t code) {
   return (code & ~kSurrogateMask) == surrogates;
 }
 
-}  // namespace
-
-std::optional<char32_t> takeUtf8Sequence(std::string_view& text) {
+[[gnu::always_inline]] inline std::optional<char32_t> takeSequence(std::string_view& text) {
   const auto lead = static_cast<uint8_t>(text.front());
   if (lead <= kLastAscii) {
     text.remove_prefix(1);
@@ -55,6 +54,42 @@ std::optional<char32_t> takeUtf8Sequence(std::string_view& text) {
   return code;
 }
 
+template <typename Output>
+Output writeUtf16(Output out, char32_t code) {
+  if (code < kFirstSupplementary) {
+    *out++ = static_cast<char16_t>(code);
+  } else {
+    *out++ = static_cast<char16_t>(kHighSurrogates + ((code - kFirstSupplementary) >> kSurrogateBits));
+    *out++ = static_cast<char16_t>(kLowSurrogates + (code & kSurrogateMask));
+  }
+  return out;
+}
+
+uint32_t continuationsOf(char32_t code) {
+  return (code == 0 || code > kLastAscii ? 1 : 0) + (code > kLastTwoByte ? 1 : 0) +
+         (code >= kFirstSupplementary ? 1 : 0);
+}
+
+template <typename Output>
+Output writeUtf8(Output out, char32_t code) {
+  if (code != 0 && code <= kLastAscii) {
+    *out++ = static_cast<char>(code);
+    return out;
+  }
+  uint32_t following = continuationsOf(code);
+  *out++ = static_cast<char>(~(kLastAscii >> following) | (code >> (following * kContinuationBits)));
+  while (following-- > 0) {
+    *out++ = static_cast<char>(kContinuation | ((code >> (following * kContinuationBits)) & kContinuationMask));
+  }
+  return out;
+}
+
+}  // namespace
+
+std::optional<char32_t> takeUtf8Sequence(std::string_view& text) {
+  return takeSequence(text);
+}
+
 char32_t takeCharacter(std::string_view& text) {
   const std::optional<char32_t> code = takeUtf8Sequence(text);
   if (!code) {
@@ -71,24 +106,40 @@ char32_t takeCharacter(std::string_view& text) {
 }
 
 void appendUtf16(std::u16string& text, char32_t code) {
-  if (code < kFirstSupplementary) {
-    text += static_cast<char16_t>(code);
-  } else {
-    text += static_cast<char16_t>(kHighSurrogates + ((code - kFirstSupplementary) >> kSurrogateBits));
-    text += static_cast<char16_t>(kLowSurrogates + (code & kSurrogateMask));
-  }
+  writeUtf16(std::back_inserter(text), code);
 }
 
 void appendUtf8(std::string& text, char32_t code) {
-  if (code != 0 && code <= kLastAscii) {
-    text += static_cast<char>(code);
-    return;
+  writeUtf8(std::back_inserter(text), code);
+}
+
+// No sequence gives more units than it has bytes.
+std::u16string decodeUtf8(std::string_view utf8) {
+  std::u16string text(utf8.size(), 0);
+  char16_t* end = text.data();
+  while (!utf8.empty()) {
+    if (const std::optional<char32_t> code = takeSequence(utf8)) {
+      end = writeUtf16(end, *code);
+    } else {
+      *end++ = static_cast<uint8_t>(utf8.front());
+      utf8.remove_prefix(1);
+    }
   }
-  uint32_t following = 1 + (code > kLastTwoByte ? 1 : 0) + (code >= kFirstSupplementary ? 1 : 0);
-  text += static_cast<char>(~(kLastAscii >> following) | (code >> (following * kContinuationBits)));
-  while (following-- > 0) {
-    text += static_cast<char>(kContinuation | ((code >> (following * kContinuationBits)) & kContinuationMask));
+  text.resize(end - text.data());
+  return text;
+}
+
+std::string encodeModifiedUtf8(std::u16string_view utf16) {
+  size_t size = utf16.size();
+  for (const char16_t unit : utf16) {
+    size += continuationsOf(unit);
   }
+  std::string text(size, 0);
+  char* end = text.data();
+  for (const char16_t unit : utf16) {
+    end = writeUtf8(end, unit);
+  }
+  return text;
 }
 
 }  // namespace shunt

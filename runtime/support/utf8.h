@@ -17,4 +17,8 @@ void appendUtf16(std::u16string& text, char32_t code);
 // U+0000 takes two bytes.
 void appendUtf8(std::string& text, char32_t code);
 
+// A byte that starts no sequence stands for itself.
+std::u16string decodeUtf8(std::string_view utf8);
+std::string encodeModifiedUtf8(std::u16string_view utf16);
+
 }  // namespace shunt

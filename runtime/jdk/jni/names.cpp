@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "runtime/jdk/native_methods.h"
-#include "runtime/linker/strings.h"
 #include "runtime/model/class.h"
+#include "runtime/support/utf8.h"
 
 namespace shunt {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "runtime/jdk/jni/functions.h"
 #include "runtime/linker/objects.h"
+#include "runtime/support/utf8.h"
 
 namespace shunt {
 namespace {

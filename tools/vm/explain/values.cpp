@@ -11,6 +11,7 @@
 #include "runtime/linker/objects.h"
 #include "runtime/linker/strings.h"
 #include "runtime/model/known.h"
+#include "runtime/support/utf8.h"
 #include "tools/vm/explain/wording.h"
 
 namespace shunt::explain {
