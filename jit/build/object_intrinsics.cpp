@@ -6,8 +6,8 @@
 #include "runtime/heap/object_layout.h"
 #include "runtime/heap/references.h"
 #include "runtime/jdk/callers.h"
-#include "runtime/jdk/class_queries.h"
 #include "runtime/jdk/clocks.h"
+#include "runtime/threads/event.h"
 
 namespace shunt::jit {
 namespace {
@@ -25,6 +25,11 @@ IntrinsicResult keepAlive(const IntrinsicCall& call) {
 
 IntrinsicResult currentThread(const IntrinsicCall& call) {
   return call.emit.add(Opcode::CurrentThread, Kind::Reference);
+}
+
+IntrinsicResult onSpinWait(const IntrinsicCall& call) {
+  call.callRoutine(relaxCpu);
+  return nullptr;
 }
 
 IntrinsicResult getClass(const IntrinsicCall& call) {
@@ -100,6 +105,14 @@ IntrinsicResult allocateInstance(const IntrinsicCall& call) {
   return call.parser.newInstance(*klass);
 }
 
+IntrinsicResult getModifiers(const IntrinsicCall& call) {
+  if (const Class* klass = KnownObjects::mirroredClass(*call.arguments[0])) {
+    return call.emit.int32(klass->modifiers.bits);
+  }
+  Node* klass = classOfMirrorNode(call.emit, call.arguments[0]);
+  return call.emit.load({.base = klass, .offset = offsetof(Class, modifiers), .type = BasicType::Char});
+}
+
 IntrinsicResult isInterface(const IntrinsicCall& call) {
   Emitter& emit = call.emit;
   if (const Class* klass = KnownObjects::mirroredClass(*call.arguments[0])) {
@@ -127,15 +140,6 @@ IntrinsicResult isAssignableFrom(const IntrinsicCall& call) {
   call.emit.leaveIf(Relation::Equal, call.arguments[0], call.arguments[1], result, {call.emit.int32(1)});
   call.emit.jump(result, {call.callRoutine(mirrorsSupertype)});
   return call.finish(call.emit.enter(result), slow);
-}
-
-int32_t modifiersOfMirror(Ref mirror) {
-  return modifiersOf(classOfMirror(decode(mirror)));
-}
-
-IntrinsicResult getModifiers(const IntrinsicCall& call) {
-  const Class* klass = KnownObjects::mirroredClass(*call.arguments[0]);
-  return klass != nullptr ? call.emit.int32(modifiersOf(*klass)) : call.callRoutine(modifiersOfMirror);
 }
 
 IntrinsicResult refersTo(const IntrinsicCall& call) {
@@ -207,6 +211,7 @@ constexpr auto kIntrinsics = std::to_array<Intrinsic>({
     {"java/lang/System", "identityHashCode", "", identityHashCode},
     {"java/lang/System", "nanoTime", "", readClock<nanoTime>},
     {"java/lang/Thread", "currentThread", "", currentThread},
+    {"java/lang/Thread", "onSpinWait", "", onSpinWait},
     {"java/lang/ref/Reference", "reachabilityFence", "", keepAlive},
     {"java/lang/ref/Reference", "refersTo0", "", refersTo},
     {kUnsafe, "allocateInstance", "", allocateInstance},

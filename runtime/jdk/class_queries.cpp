@@ -7,10 +7,10 @@
 
 #include "runtime/dispatch/subtype.h"
 #include "runtime/jdk/array_copy.h"
-#include "runtime/jdk/builtins.h"
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/object_building.h"
 #include "runtime/jdk/reflected_arrays.h"
+#include "runtime/jdk/typed_builtin.h"
 #include "runtime/linker/injected_fields.h"
 
 namespace shunt {
@@ -19,13 +19,12 @@ namespace {
 constexpr const char* kClass = "java/lang/Class";
 constinit KnownField className{kClass, "name", "Ljava/lang/String;"};
 
-constexpr int32_t kClassFlags = 0x7FFF;
-constexpr int32_t kVisibility = AccessFlags::kPublic | AccessFlags::kPrivate | AccessFlags::kProtected;
-constexpr int32_t kNotExtensible = AccessFlags::kAbstract | AccessFlags::kFinal;
-
-// As the VM enforces them.
 int32_t accessFlagsOf(const Class& klass) {
-  return klass.isPrimitive() ? modifiersOf(klass) : klass.access.bits & kClassFlags;
+  return klass.access.bits;
+}
+
+int32_t modifiersOf(const Class& klass) {
+  return klass.modifiers.bits;
 }
 
 Array* copyOfArray(Thread& thread, Handle original) {
@@ -37,37 +36,24 @@ Array* copyOfArray(Thread& thread, Handle original) {
   return copy;
 }
 
-Class& classAt(const Slot* arguments) {
-  return classOfMirror(arguments[0].asObject());
-}
-
-template <auto query>
+template <auto kQuery>
 Slot askClass(Thread& /*thread*/, const Slot* arguments) {
-  return Slot::of(std::invoke(query, classAt(arguments)));
+  return Slot::of(std::invoke(kQuery, classOfMirror(arguments[0].asObject())));
 }
 
-Slot isInstance(Thread& /*thread*/, const Slot* arguments) {
-  const Object* object = arguments[1].asObject();
-  return Slot::of(object != nullptr && isSubtype(object->klass(), classAt(arguments)));
+bool isInstance(Thread& /*thread*/, Object* mirror, Object* object) {
+  return object != nullptr && isSubtype(object->klass(), classOfMirror(mirror));
 }
 
-Slot isAssignableFrom(Thread& thread, const Slot* arguments) {
-  if (arguments[1].asRef() == Ref::Null) {
+bool isAssignableFrom(Thread& thread, Object* mirror, Object* otherMirror) {
+  if (otherMirror == nullptr) {
     throwNullPointer(thread);
   }
-  return Slot::of(isSubtype(classOfMirror(arguments[1].asObject()), classAt(arguments)));
+  return isSubtype(classOfMirror(otherMirror), classOfMirror(mirror));
 }
 
 Object* superclassOf(const Class& klass) {
   return klass.super == nullptr || klass.isInterface() ? nullptr : klass.super->mirror();
-}
-
-Slot arrayGetLength(Thread& thread, const Slot* arguments) {
-  return Slot::of(reflectedArrayLength(thread, arguments[0].asObject()));
-}
-
-Slot arrayNewArray(Thread& thread, const Slot* arguments) {
-  return Slot::of(newReflectedArray(thread, arguments[0].asObject(), arguments[1].asInt()));
 }
 
 template <typename Result, typename Query>
@@ -86,32 +72,10 @@ Object* nameObjectOf(Thread& thread, Class& klass) {
   return name;
 }
 
-int32_t modifiersOf(const Class& klass) {
-  if (klass.isPrimitive()) {
-    return AccessFlags::kPublic | kNotExtensible;
-  }
-  if (klass.isArray()) {
-    return (modifiersOf(*klass.component) & kVisibility) | kNotExtensible;
-  }
-  const InnerClass* row = findOwnInnerClassRow(klass);
-  return (row != nullptr ? row->access : klass.access.bits) & kClassFlags & ~AccessFlags::kSuper;
-}
-
-const InnerClass* findOwnInnerClassRow(const Class& klass) {
-  for (const InnerClass& row : klass.declaration.innerClasses) {
-    // A hidden class's name is not the one in its constants.
-    if (row.innerIndex == klass.declaration.thisClassIndex ||
-        klass.constants.classNameAt(row.innerIndex) == klass.name) {
-      return &row;
-    }
-  }
-  return nullptr;
-}
-
 std::span<const BuiltinEntry> classBuiltins() {
   static constexpr auto kBuiltins = std::to_array<BuiltinEntry>({
-      {kClass, "isInstance", nullptr, isInstance},
-      {kClass, "isAssignableFrom", nullptr, isAssignableFrom},
+      {kClass, "isInstance", nullptr, builtin<isInstance>},
+      {kClass, "isAssignableFrom", nullptr, builtin<isAssignableFrom>},
       {kClass, "isArray", nullptr, askClass<&Class::isArray>},
       {kClass, "isPrimitive", nullptr, askClass<&Class::isPrimitive>},
       {kClass, "isInterface", nullptr, askClass<&Class::isInterface>},
@@ -119,22 +83,22 @@ std::span<const BuiltinEntry> classBuiltins() {
       {kClass, "getModifiers", nullptr, askClass<modifiersOf>},
       {kClass, "getSuperclass", nullptr, askClass<superclassOf>},
       {"jdk/internal/reflect/Reflection", "getClassAccessFlags", nullptr, askClass<accessFlagsOf>},
-      {"java/lang/reflect/Array", "getLength", nullptr, arrayGetLength},
-      {"java/lang/reflect/Array", "newArray", nullptr, arrayNewArray},
+      {"java/lang/reflect/Array", "getLength", nullptr, builtin<reflectedArrayLength>},
+      {"java/lang/reflect/Array", "newArray", nullptr, builtin<newReflectedArray>},
   });
   return kBuiltins;
 }
 
 SHUNT_EXPORT jboolean JVM_IsArrayClass(JNIEnv* env, jclass mirror) {
-  return askClassFromNative<jboolean>(env, mirror, [](const Class& klass) { return klass.isArray(); });
+  return askClassFromNative<jboolean>(env, mirror, &Class::isArray);
 }
 
 SHUNT_EXPORT jboolean JVM_IsPrimitiveClass(JNIEnv* env, jclass mirror) {
-  return askClassFromNative<jboolean>(env, mirror, [](const Class& klass) { return klass.isPrimitive(); });
+  return askClassFromNative<jboolean>(env, mirror, &Class::isPrimitive);
 }
 
 SHUNT_EXPORT jboolean JVM_IsInterface(JNIEnv* env, jclass mirror) {
-  return askClassFromNative<jboolean>(env, mirror, [](const Class& klass) { return klass.isInterface(); });
+  return askClassFromNative<jboolean>(env, mirror, &Class::isInterface);
 }
 
 SHUNT_EXPORT jboolean JVM_IsHiddenClass(JNIEnv* env, jclass mirror) {

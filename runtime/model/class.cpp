@@ -26,6 +26,16 @@ Field* Class::findField(const Symbol* fieldName, const Symbol* descriptor) const
   return findMember(fields, fieldName, descriptor);
 }
 
+const InnerClass* Class::findOwnInnerClassRow() const {
+  for (const InnerClass& row : declaration.innerClasses) {
+    // A hidden class's name is not the one in its constants.
+    if (row.innerIndex == declaration.thisClassIndex || constants.classNameAt(row.innerIndex) == name) {
+      return &row;
+    }
+  }
+  return nullptr;
+}
+
 bool Class::isBootClass(std::string_view bootName) const {
   return name->view() == bootName && loader->isBoot();
 }

@@ -92,7 +92,8 @@ struct Class {
   uint32_t staticReferenceCount = 0;
 
   Published<ClassState> state;
-  AccessFlags access;
+  AccessFlags access;     // as the VM enforces them
+  AccessFlags modifiers;  // as the source declared them
   bool isHidden = false;
   bool needsVerification = false;
   uint32_t id = 0;               // dense
@@ -132,6 +133,8 @@ struct Class {
   // Among the members that this class itself declares.
   Method* findMethod(const Symbol* methodName, const Symbol* descriptor) const;
   Field* findField(const Symbol* fieldName, const Symbol* descriptor) const;
+  // The row of its InnerClasses attribute that describes the class itself, or null.
+  const InnerClass* findOwnInnerClassRow() const;
   // As Class.getName gives it.
   std::string externalName() const;
   // "I", "[I", "Lp/C;".
