@@ -78,8 +78,10 @@ uint32_t floatingInstructionFor(Opcode opcode) {
     case Opcode::Divide:
       return Inst::kIdFdiv_v;
     case Opcode::Minimum:
+    case Opcode::AtMost:
       return Inst::kIdFmin_v;
     case Opcode::Maximum:
+    case Opcode::AtLeast:
       return Inst::kIdFmax_v;
     case Opcode::Negate:
       return Inst::kIdFneg_v;

@@ -8,8 +8,8 @@ namespace {
 using a64::Inst;
 
 constexpr uint32_t kNeonSize = 16;
-constexpr std::array kFloatingOperations{Opcode::Add, Opcode::Subtract, Opcode::Multiply, Opcode::Divide,
-                                         Opcode::SquareRoot};
+constexpr std::array kFloatingOperations{Opcode::Add,        Opcode::Subtract, Opcode::Multiply, Opcode::Divide,
+                                         Opcode::SquareRoot, Opcode::AtMost,   Opcode::AtLeast};
 
 uint32_t integerInstructionFor(Opcode opcode, BasicType type) {
   switch (opcode) {

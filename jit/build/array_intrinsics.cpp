@@ -137,6 +137,9 @@ IntrinsicResult fill(const IntrinsicCall& call) {
     start = call.arguments[1];
     count = emit.binary(Opcode::Subtract, call.arguments[2], start);
   }
+  if (isFloating(value->kind)) {
+    value = emit.add(Opcode::Copy, integerKindLike(value->kind), {value});
+  }
   const std::array fillers{vectorized<fillElements<uint8_t>>(), vectorized<fillElements<uint16_t>>(),
                            vectorized<fillElements<uint32_t>>(), vectorized<fillElements<uint64_t>>()};
   emit.callLeaf(fillers[sizeShiftOf(type)], Kind::Void, std::array{array, start, count, value}, elementMemory(type));

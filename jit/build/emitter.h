@@ -86,7 +86,7 @@ class Emitter {
   Node* classOf(Node* object);
   Node* lengthOf(Node* array);
 
-  // The function takes and gives values of at most 64 bits, floating-point ones as a Slot.
+  // The function takes and gives scalars, as many as C passes in registers.
   template <typename Function>
   Node* callLeaf(Function* function, Kind kind, Values arguments, MemorySet writes = kImmutable) {
     Node& call = *graph_.newNode(Opcode::LeafCall, kind, arguments);

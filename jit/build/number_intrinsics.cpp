@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cfloat>
+#include <cmath>
 
 #include "jit/build/intrinsics.h"
 #include "jit/codegen/assembler.h"
@@ -29,34 +31,86 @@ IntrinsicResult absolute(const IntrinsicCall& call) {
   return call.emit.binary(Opcode::Maximum, value, call.emit.add(Opcode::Negate, value->kind, {value}));
 }
 
-template <typename... Slots>
-Slot applyToSlots(double (*function)(void* env, void* mirror, decltype(Slots().asDouble())...), Slots... values) {
-  return Slot::of(function(nullptr, nullptr, values.asDouble()...));
+Node* floatingConstant(Emitter& emit, Kind kind, double value) {
+  const int64_t bits =
+      kind == Kind::Double ? std::bit_cast<int64_t>(value) : std::bit_cast<int32_t>(static_cast<float>(value));
+  return emit.graph().constant(kind, bits);
 }
 
-// The natives of StrictMath neither block nor use their JNIEnv, so they can be called as they are.
+// NaN unless the node is a floating-point constant.
+double floatingValueOf(const Node& node) {
+  if (!node.isConstant() || !isFloating(node.kind)) {
+    return NAN;
+  }
+  return node.kind == Kind::Double ? std::bit_cast<double>(node.immediate)
+                                   : std::bit_cast<float>(static_cast<int32_t>(node.immediate));
+}
+
+// Against most constants, Math's rules for NaN and for two zeros cost nothing.
+template <Opcode General, Opcode Bounding>
+IntrinsicResult extreme(const IntrinsicCall& call) {
+  const size_t boundIndex = call.arguments[0]->isConstant() ? 0 : 1;
+  Node* bound = call.arguments[boundIndex];
+  Node* value = call.arguments[1 - boundIndex];
+  const double limit = floatingValueOf(*bound);
+  if (std::isnormal(limit)) {
+    return call.emit.binary(Bounding, value, bound);
+  }
+  if (General == Opcode::Maximum && limit == 0 && !std::signbit(limit)) {
+    // The sum of the two zeros is the positive one.
+    return call.emit.binary(Opcode::Add, call.emit.binary(Bounding, value, bound), bound);
+  }
+  return operation<General>(call);
+}
+
+// Rounding half up is (floor(2x) + 1) >> 1, unless 2x is out of range. Such an x is a whole number already.
+IntrinsicResult round(const IntrinsicCall& call) {
+  if (!Assembler::supports(Opcode::Floor)) {
+    return std::nullopt;
+  }
+  Emitter& emit = call.emit;
+  const BasicType type = call.method.resultType;
+  const auto integer = [&](int64_t number) { return emit.graph().constant(kindOf(type), number); };
+  Node* argument = call.arguments[0];
+  Node* value = argument->kind == Kind::Double ? argument : emit.convert(BasicType::Double, argument);
+  Node* twice = emit.binary(Opcode::Multiply, value, floatingConstant(emit, Kind::Double, 2));
+  Node* halves = emit.convert(type, emit.add(Opcode::Floor, Kind::Double, {twice}));
+  // The greatest integer wraps around, so both limits come out at the bottom.
+  Node* raised = emit.binary(Opcode::Add, halves, integer(1));
+  Node* aboveLimits = integer((type == BasicType::Long ? INT64_MIN : INT32_MIN) + 2);
+  Join result;
+  emit.leaveIf(Relation::GreaterOrEqual, raised, aboveLimits, result,
+               {emit.binary(Opcode::ShiftRight, raised, emit.int32(1))});
+  emit.markCold();
+  emit.jump(result, {emit.convert(type, value)});
+  return emit.enter(result);
+}
+
+// Scaled twice, even the least number is beyond one. Zeros and NaN stay as they are.
+IntrinsicResult signum(const IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  Node* value = call.arguments[0];
+  const Kind kind = value->kind;
+  Node* scale = floatingConstant(emit, kind, kind == Kind::Double ? DBL_MAX : FLT_MAX);
+  Node* scaled = emit.binary(Opcode::Multiply, emit.binary(Opcode::Multiply, value, scale), scale);
+  Node* atMostOne = emit.binary(Opcode::AtMost, scaled, floatingConstant(emit, kind, 1));
+  return emit.binary(Opcode::AtLeast, atMostOne, floatingConstant(emit, kind, -1));
+}
+
+// The natives of StrictMath neither block nor use their JNIEnv and class, so they can be called as they are.
 IntrinsicResult mathematics(const IntrinsicCall& call) {
-  const void* function = findInLibjava(shortJniName(call.method).c_str());
+  void* function = findInLibjava(shortJniName(call.method).c_str());
   if (function == nullptr) {
     return std::nullopt;
   }
-  std::vector<Node*> arguments{call.emit.int64(static_cast<int64_t>(addressOf(function)))};
+  std::vector<Node*> arguments(kJniParameters, call.emit.int64(0));
   arguments.insert(arguments.end(), call.arguments.begin(), call.arguments.end());
-  return call.arguments.size() == 1 ? call.emit.callLeaf(&applyToSlots<Slot>, Kind::Double, arguments)
-                                    : call.emit.callLeaf(&applyToSlots<Slot, Slot>, Kind::Double, arguments);
-}
-
-Slot applyFastMath(MathFunction function, Slot first, Slot second) {
-  return Slot::of(function(first.asDouble(), second.asDouble()));
+  return call.emit.callLeaf(function, Kind::Double, arguments);
 }
 
 IntrinsicResult fastMath(const IntrinsicCall& call) {
   const MathFunction function = findFastMath(call.method.name->view());
-  if (function == nullptr) {
-    return std::nullopt;
-  }
-  Node* address = call.emit.int64(std::bit_cast<int64_t>(function));
-  return call.emit.callLeaf(&applyFastMath, Kind::Double, {address, call.arguments.front(), call.arguments.back()});
+  return function == nullptr ? IntrinsicResult() : call.callRoutine(function);
 }
 
 // The library defines a square as the product.
@@ -118,11 +172,13 @@ constexpr auto kIntrinsics = std::to_array<Intrinsic>({
     {"java/lang/Math", "floor", "", operation<Opcode::Floor>},
     {"java/lang/Math", "fma", "", operation<Opcode::MultiplyAdd>},
     {"java/lang/Math", "log", "", fastMath},
-    {"java/lang/Math", "max", "", operation<Opcode::Maximum>},
-    {"java/lang/Math", "min", "", operation<Opcode::Minimum>},
+    {"java/lang/Math", "max", "", extreme<Opcode::Maximum, Opcode::AtLeast>},
+    {"java/lang/Math", "min", "", extreme<Opcode::Minimum, Opcode::AtMost>},
     {"java/lang/Math", "multiplyHigh", "", operation<Opcode::MultiplyHigh>},
     {"java/lang/Math", "pow", "", power},
     {"java/lang/Math", "rint", "", operation<Opcode::RoundToEven>},
+    {"java/lang/Math", "round", "", round},
+    {"java/lang/Math", "signum", "", signum},
     {"java/lang/Math", "sin", "", fastMath},
     {"java/lang/Math", "sqrt", "", operation<Opcode::SquareRoot>},
     {"java/lang/Math", "tan", "", fastMath},

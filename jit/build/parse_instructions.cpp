@@ -7,17 +7,6 @@
 
 // What each instruction leads to, and those that name no class, field or method.
 namespace shunt::jit {
-namespace {
-
-Slot floatRemainder(Slot a, Slot b) {
-  return Slot::of(java::remainder(a.asFloat(), b.asFloat()));
-}
-
-Slot doubleRemainder(Slot a, Slot b) {
-  return Slot::of(java::remainder(a.asDouble(), b.asDouble()));
-}
-
-}  // namespace
 
 Node* Parser::operand(size_t number) const {
   const Operand& operand = code_.operandsOf(instruction())[number];
@@ -120,7 +109,8 @@ void Parser::parseArithmetic(Opcode opcode) {
   Node* a = operand(0);
   Node* b = operand(1);
   if (isFloating(a->kind) && opcode == Opcode::Remainder) {
-    setResult(emit_.callLeaf(a->kind == Kind::Float ? floatRemainder : doubleRemainder, a->kind, {a, b}));
+    setResult(a->kind == Kind::Float ? emit_.callLeaf(java::remainder<float>, Kind::Float, {a, b})
+                                     : emit_.callLeaf(java::remainder<double>, Kind::Double, {a, b}));
     return;
   }
   if (!isFloating(a->kind) && (opcode == Opcode::Divide || opcode == Opcode::Remainder)) {

@@ -77,7 +77,11 @@ void Parser::parseConstant() {
     return;
   }
   Node* object = emit_.load({.base = linkAtRunTime(), .type = BasicType::Reference});
-  setResult(kind == Kind::Reference ? object : emit_.callLeaf(unboxConstant, kind, {object}));
+  if (isFloating(kind)) {
+    setResult(emit_.add(Opcode::Copy, kind, {emit_.callLeaf(unboxConstant, integerKindLike(kind), {object})}));
+  } else {
+    setResult(kind == Kind::Reference ? object : emit_.callLeaf(unboxConstant, kind, {object}));
+  }
 }
 
 // An array of primitives has no subclasses.

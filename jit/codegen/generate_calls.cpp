@@ -1,5 +1,6 @@
 #include "jit/code/stubs.h"
 #include "jit/codegen/code_generator.h"
+#include "jit/codegen/lowering.h"
 
 namespace shunt::jit {
 
@@ -48,14 +49,14 @@ void CodeGenerator::generateIndirectCall(const Node& node) {
 void CodeGenerator::generateLeafCall(const Node& node) {
   std::vector<Move> moves;
   for (size_t i = 0; i < node.inputs.size(); i++) {
-    const Location to = Location::inRegister(kNativeArgumentRegisters.at(i));
+    const Location to = Location::inRegister(argumentRegister(node, i));
     moves.push_back({.kind = node.inputs[i]->kind, .from = inputLocation(node, i), .to = to});
   }
   emitParallelMoves(masm_, std::move(moves));
   masm_.move(Kind::Long, kScratchA, node.immediate);
   callNative(masm_, kScratchA);
   if (node.kind != Kind::Void) {
-    masm_.move(node.kind, result(node), kResultRegister);
+    masm_.move(node.kind, result(node), isFloating(node.kind) ? nativeFloatingRegister(0) : kResultRegister);
   }
 }
 

@@ -43,6 +43,62 @@ bool callsJava(const Block* block) {
   return std::ranges::any_of(block->nodes, [](const Node* node) { return node->has(kCall) && node->has(kSafepoint); });
 }
 
+// Brings constants into registers. A floating-point one is a load, so an inner loop that makes no calls gets its first
+// few beforehand.
+class ConstantLoader {
+ public:
+  explicit ConstantLoader(Graph& graph) : graph_(graph) {}
+
+  void enter(Block& block) {
+    block_ = &block;
+    const bool isInSameLoop = preheader_ != nullptr && preheader_->successors[0] == block.loop;
+    if (!isInSameLoop) {
+      preheader_ = block.isLoopHeader() ? findPreheader(block) : nullptr;
+      hoisted_.clear();
+    }
+  }
+
+  Node* load(Node* constant) {
+    if (preheader_ == nullptr || !isFloating(constant->kind) || constant->immediate == 0) {
+      return loadInto(*block_, block_->nodes.end(), constant);
+    }
+    const auto found = std::ranges::find(hoisted_, constant, [](const Node* copy) { return copy->inputs[0]; });
+    if (found != hoisted_.end()) {
+      return *found;
+    }
+    return hoisted_.size() == kMaxHoisted
+               ? loadInto(*block_, block_->nodes.end(), constant)
+               : hoisted_.emplace_back(loadInto(*preheader_, preheader_->nodes.end() - 1, constant));
+  }
+
+ private:
+  static constexpr size_t kMaxHoisted = 6;
+
+  // Null unless the loop is innermost, makes no calls, and is entered by a single Goto.
+  Block* findPreheader(const Block& header) const {
+    const auto isPlain = [&](const Block* block) {
+      return block->loop == &header &&
+             std::ranges::none_of(block->nodes, [](const Node* node) { return node->has(kCall); });
+    };
+    const std::span loop = std::span(graph_.blocks).subspan(header.index, header.loopEnd->index + 1 - header.index);
+    Block* before = header.dominator;
+    const bool leadsIn = before->last().opcode == Opcode::Goto && before->successors[0] == &header;
+    return leadsIn && before->index < header.index && std::ranges::all_of(loop, isPlain) ? before : nullptr;
+  }
+
+  Node* loadInto(Block& block, List<Node*>::iterator position, Node* constant) {
+    Node* copy = graph_.newNode(Opcode::Copy, constant->kind, std::span(&constant, 1));
+    copy->block = &block;
+    block.nodes.insert(position, copy);
+    return copy;
+  }
+
+  Graph& graph_;
+  Block* block_ = nullptr;
+  Block* preheader_ = nullptr;  // of the block's loop, if constants are hoisted from that
+  std::vector<Node*> hoisted_;
+};
+
 // Each once. An exit needs no location for a constant or a known object.
 void listObservedValues(const Node& snapshot, Node& guard, std::vector<const Node*>& listedFor) {
   for (Node* value : snapshot.inputs) {
@@ -59,6 +115,16 @@ void listObservedValues(const Node& snapshot, Node& guard, std::vector<const Nod
 }
 
 }  // namespace
+
+Register argumentRegister(const Node& call, size_t input) {
+  if (call.opcode != Opcode::LeafCall) {
+    return input < kArgumentRegisters.size() ? kArgumentRegisters[input] : Register();
+  }
+  const bool floats = isFloating(call.inputs[input]->kind);
+  const size_t index = std::ranges::count_if(std::span(call.inputs).first(input),
+                                             [&](const Node* earlier) { return isFloating(earlier->kind) == floats; });
+  return floats ? nativeFloatingRegister(index) : kNativeArgumentRegisters.at(index);
+}
 
 size_t registerInputCount(const Node& node) {
   switch (node.opcode) {
@@ -84,7 +150,9 @@ void lower(Graph& graph) {
   }
   std::vector<Node*> nodes;
   std::vector<const Node*> listedFor(graph.nodeCount());
+  ConstantLoader constants(graph);
   for (Block* block : graph.blocks) {
+    constants.enter(*block);
     nodes.assign(block->nodes.begin(), block->nodes.end());
     block->nodes.clear();
     std::erase_if(nodes, [](const Node* node) { return node->has(kVirtual); });
@@ -92,8 +160,7 @@ void lower(Graph& graph) {
       for (size_t i = 0; i < node->inputs.size(); i++) {
         Node*& input = node->inputs[i];
         if (input->isConstant() && !canStayConstant(*node, i)) {
-          input = graph.newNode(Opcode::Copy, input->kind, std::span(&input, 1));
-          Graph::append(*block, *input);
+          input = constants.load(input);
         }
       }
       if (node->has(kDeoptimizes)) {

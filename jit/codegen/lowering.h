@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jit/codegen/operands.h"
 #include "jit/ir/graph.h"
 
 namespace shunt::jit {
@@ -18,5 +19,8 @@ void lower(Graph& graph);
 
 // Of a lowered node's first inputs. The others are only observed: they must be alive, but may be anywhere.
 size_t registerInputCount(const Node& node);
+
+// Where a call wants this input, or no register if that is on the stack.
+Register argumentRegister(const Node& call, size_t input);
 
 }  // namespace shunt::jit

@@ -99,12 +99,10 @@ class Allocator {
   }
 
   void hintArguments(const Node& call) {
-    const auto registers = call.opcode == Opcode::LeafCall ? std::span<const Register>(kNativeArgumentRegisters)
-                                                           : std::span<const Register>(kArgumentRegisters);
-    for (size_t i = 0; i < std::min(call.inputs.size(), registers.size()); i++) {
+    for (size_t i = 0; i < call.inputs.size(); i++) {
       Value& argument = of(call.inputs[i]);
       if (!argument.preferred.exists() && call.inputs[i]->block == call.block) {
-        argument.preferred = registers[i];
+        argument.preferred = argumentRegister(call, i);
       }
     }
   }

@@ -24,6 +24,12 @@ namespace shunt::jit {
 
 inline constexpr Register kMethodRegister = kScratchA;
 inline constexpr Register kResultRegister = kScratchA;
+
+// C passes floating-point values from the first such register on, and returns them there.
+constexpr Register nativeFloatingRegister(size_t index) {
+  return {static_cast<uint8_t>(Register::kFirstFloating + index)};
+}
+
 inline constexpr RegisterSet kGeneralRegisters = setOf(kArgumentRegisters) | setOf(kOtherRegisters);
 inline constexpr RegisterSet kAllocatedRegisters = kGeneralRegisters | kFloatingRegisters;
 

@@ -50,6 +50,8 @@ enum Trait : uint8_t {
   X(RotateRight, kPure) \
   X(Minimum, kPure | kCommutative)        /* as Math.min */ \
   X(Maximum, kPure | kCommutative) \
+  X(AtMost, kPure)                        /* floating a, b: as Minimum, where b is a number; of two zeros, either */ \
+  X(AtLeast, kPure)                       /* the same for Maximum */ \
   X(Compare, kPure)                       /* a, b: -1, 0 or 1 */ \
   X(MultiplyAdd, kPure)                   /* a, b, c: a * b + c, rounded once */ \
   X(Negate, kPure)                        /* a */ \
@@ -194,6 +196,11 @@ constexpr bool isFloating(Kind kind) {
 
 constexpr bool isInteger(Kind kind) {
   return kind == Kind::Int || kind == Kind::Long;
+}
+
+// The integer with as many bits as this floating-point kind.
+constexpr Kind integerKindLike(Kind kind) {
+  return kind == Kind::Double ? Kind::Long : Kind::Int;
 }
 
 // Of an integer.

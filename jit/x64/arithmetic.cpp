@@ -37,6 +37,10 @@ uint32_t instructionFor(Opcode opcode, Kind kind) {
       return Inst::kIdCmovg;
     case Opcode::Maximum:
       return Inst::kIdCmovl;
+    case Opcode::AtMost:
+      return byWidth(kind, Inst::kIdMinss, Inst::kIdMinsd);
+    case Opcode::AtLeast:
+      return byWidth(kind, Inst::kIdMaxss, Inst::kIdMaxsd);
     case Opcode::CountOnes:
       return Inst::kIdPopcnt;
     case Opcode::CountLeadingZeros:
@@ -66,6 +70,10 @@ uint32_t threeOperandFormOf(Opcode opcode, Kind kind) {
       return byWidth(kind, Inst::kIdVmulss, Inst::kIdVmulsd);
     case Opcode::Divide:
       return byWidth(kind, Inst::kIdVdivss, Inst::kIdVdivsd);
+    case Opcode::AtMost:
+      return byWidth(kind, Inst::kIdVminss, Inst::kIdVminsd);
+    case Opcode::AtLeast:
+      return byWidth(kind, Inst::kIdVmaxss, Inst::kIdVmaxsd);
     case Opcode::ShiftLeft:
       return Inst::kIdShlx;
     case Opcode::ShiftRight:
@@ -96,23 +104,19 @@ void divide(x86::Assembler& out, Kind kind, const x86::Gp& divisor) {
   out.bind(done);
 }
 
-// The CPU gives the least integer for NaN and for all that is out of range.
-void truncate(x86::Assembler& out, Kind kind, const x86::Gp& result, const x86::Xmm& value) {
-  const asmjit::Label done = out.newLabel();
+// Mends the least integer, which the CPU gives for NaN and for all that is out of range.
+void saturate(x86::Assembler& out, Kind kind, const x86::Gp& result, const x86::Xmm& value, const asmjit::Label& done) {
   const asmjit::Label isNumber = out.newLabel();
   const x86::Xmm zero = floating(kFloatingScratch);
-  out.emit(byWidth(kind, Inst::kIdCvttss2si, Inst::kIdCvttsd2si), result, value);
-  out.cmp(result, 1);
-  out.short_().jno(done);
   out.xorps(zero, zero);
   out.emit(byWidth(kind, Inst::kIdUcomiss, Inst::kIdUcomisd), value, zero);
   out.short_().jnp(isNumber);
   out.xor_(result, result);
-  out.short_().jmp(done);
+  out.jmp(done);
   out.bind(isNumber);
-  out.short_().jb(done);
+  out.jb(done);
   out.not_(result);
-  out.bind(done);
+  out.jmp(done);
 }
 
 x86::RoundImm roundingOf(Opcode opcode) {
@@ -126,8 +130,6 @@ x86::RoundImm roundingOf(Opcode opcode) {
 void chooseFloating(x86::Assembler& out, bool isMaximum, Kind kind, x86::Xmm a, x86::Xmm b) {
   const x86::Xmm chosen = floating(kFloatingScratch);
   const uint32_t compare = isWide(kind) ? Inst::kIdUcomisd : Inst::kIdUcomiss;
-  const uint32_t maximum = isWide(kind) ? Inst::kIdMaxsd : Inst::kIdMaxss;
-  const uint32_t minimum = isWide(kind) ? Inst::kIdMinsd : Inst::kIdMinss;
   const asmjit::Label unordered = out.newLabel();
   const asmjit::Label choose = out.newLabel();
   const asmjit::Label done = out.newLabel();
@@ -141,7 +143,7 @@ void chooseFloating(x86::Assembler& out, bool isMaximum, Kind kind, x86::Xmm a, 
   out.emit(compare, a, a);
   out.short_().jp(done);
   out.bind(choose);
-  out.emit(isMaximum ? maximum : minimum, chosen, b);
+  out.emit(instructionFor(isMaximum ? Opcode::AtLeast : Opcode::AtMost, kind), chosen, b);
   out.bind(done);
 }
 
@@ -211,6 +213,9 @@ void Assembler::binary(Opcode opcode, Kind kind, Register result, Register a, So
     move(kind, result, kFloatingScratch);
     return;
   }
+  if (isBounding(opcode)) {
+    std::swap(a, b.reg);
+  }
   if (const uint32_t form = threeOperandFormOf(opcode, kind); form != Inst::kIdNone && b.reg.exists()) {
     out.emit(form, registerOf(kind, result), registerOf(kind, a), registerOf(kind, b.reg));
     return;
@@ -249,7 +254,7 @@ void Assembler::binary(Opcode opcode, Kind kind, Register result, Register a, So
 
   // The rest overwrite their first operand.
   if (result == b.reg && result != a) {
-    if (opcode == Opcode::Subtract || opcode == Opcode::Divide) {
+    if (opcode == Opcode::Subtract || opcode == Opcode::Divide || isBounding(opcode)) {
       b.reg = isFloating(kind) ? kFloatingScratch : kScratchC;
       move(kind, b.reg, result);
     } else {
@@ -302,7 +307,12 @@ void Assembler::convert(Kind kind, BasicType to, Register result, Register a) {
     move(kind, result, a);
     out.emit(byWidth(kind, Inst::kIdCvtss2sd, Inst::kIdCvtsd2ss), floating(result), floating(result));
   } else if (isFloating(kind)) {
-    truncate(out, kind, general(resultKind, result), floating(a));
+    const x86::Gp integer = general(resultKind, result);
+    const asmjit::Label done = out.newLabel();
+    out.emit(byWidth(kind, Inst::kIdCvttss2si, Inst::kIdCvttsd2si), integer, floating(a));
+    out.cmp(integer, 1);
+    out.jo(encoder_->outOfLine([=, &out] { saturate(out, kind, integer, floating(a), done); }));
+    out.bind(done);
   } else if (isFloating(resultKind)) {
     move(resultKind, result, 0);
     out.emit(byWidth(resultKind, Inst::kIdCvtsi2ss, Inst::kIdCvtsi2sd), floating(result), general(kind, a));

@@ -81,6 +81,10 @@ x86::Mem Assembler::Encoder::constant(int64_t bits) {
   return x86::ptr(entry->second);
 }
 
+asmjit::Label Assembler::Encoder::outOfLine(std::function<void()> write) {
+  return rarePaths.emplace_back(out.newLabel(), std::move(write)).first;
+}
+
 void Assembler::Encoder::padForPatch(size_t distance) {
   const uint32_t start = (out.offset() + distance) % kPatchUnit;
   if (start + sizeof(int32_t) > kPatchUnit) {
@@ -157,6 +161,10 @@ uint32_t Assembler::offsetOf(Label label) const {
 
 MachineCode Assembler::finish() {
   x86::Assembler& out = encoder_->out;
+  for (const auto& [label, write] : encoder_->rarePaths) {
+    out.bind(label);
+    write();
+  }
   const uint32_t dataOffset = offset();
   out.align(asmjit::AlignMode::kData, sizeof(int64_t));
   for (const auto& [bits, label] : encoder_->constants) {

@@ -2,6 +2,7 @@
 
 #include <asmjit/x86.h>
 
+#include <functional>
 #include <map>
 
 #include "jit/codegen/assembler.h"
@@ -12,6 +13,11 @@ namespace x86 = asmjit::x86;
 
 inline bool isWide(Kind kind) {
   return kind == Kind::Long || kind == Kind::Double;
+}
+
+// Their instructions give the second operand if either is not a number, so the bound goes first.
+inline bool isBounding(Opcode opcode) {
+  return opcode == Opcode::AtMost || opcode == Opcode::AtLeast;
 }
 
 inline x86::Gp general(Kind kind, Register reg) {
@@ -56,6 +62,8 @@ struct Assembler::Encoder final : asmjit::ErrorHandler {
   void padForPatch(size_t distance);
   // Ends a call or jump whose opcode is given.
   void link(std::initializer_list<uint8_t> opcode, const CodeTarget& target);
+  // A label for code that is written behind all the rest, so that the usual way falls through.
+  asmjit::Label outOfLine(std::function<void()> write);
   void compareIntegers(Kind kind, Register a, Source b);
   void compareFloating(Kind kind, Register a, Register b);
 
@@ -68,6 +76,7 @@ struct Assembler::Encoder final : asmjit::ErrorHandler {
   x86::Assembler out;
   std::map<int64_t, asmjit::Label> constants;
   std::vector<JumpTable> tables;
+  std::vector<std::pair<asmjit::Label, std::function<void()>>> rarePaths;
   std::vector<MachineCode::Link> links;
 };
 

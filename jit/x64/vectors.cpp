@@ -28,6 +28,8 @@ constexpr auto kLaneInstructions = std::to_array<LaneInstructions>({
     {Opcode::Xor, {Inst::kIdVpxor, Inst::kIdVpxor, Inst::kIdVpxor, Inst::kIdVpxor, kNone, kNone}},
     {Opcode::Minimum, {kNone, kNone, Inst::kIdVpminsd, kNone, kNone, kNone}},
     {Opcode::Maximum, {kNone, kNone, Inst::kIdVpmaxsd, kNone, kNone, kNone}},
+    {Opcode::AtMost, {kNone, kNone, kNone, kNone, Inst::kIdVminps, Inst::kIdVminpd}},
+    {Opcode::AtLeast, {kNone, kNone, kNone, kNone, Inst::kIdVmaxps, Inst::kIdVmaxpd}},
     {Opcode::ShiftLeft, {kNone, kNone, Inst::kIdVpslld, Inst::kIdVpsllq, kNone, kNone}},
     {Opcode::ShiftRight, {kNone, kNone, Inst::kIdVpsrad, kNone, kNone, kNone}},
     {Opcode::ShiftRightUnsigned, {kNone, kNone, Inst::kIdVpsrld, Inst::kIdVpsrlq, kNone, kNone}},
@@ -75,6 +77,8 @@ void Assembler::combineVectors(Opcode opcode, BasicType type, Register result, R
   const uint32_t instruction = instructionFor(opcode, type);
   if (opcode == Opcode::SquareRoot) {
     encoder_->out.emit(instruction, vector(result), vector(a));
+  } else if (isBounding(opcode)) {
+    encoder_->out.emit(instruction, vector(result), vector(b.reg), vector(a));
   } else {
     encoder_->out.emit(instruction, vector(result), vector(a),
                        b.reg.exists() ? asmjit::Operand(vector(b.reg)) : asmjit::Imm(b.immediate));

@@ -16,6 +16,25 @@ public class MathFunctions {
         return line.append(Math.max(x, 0)).append(' ').append(Math.min(1, x)).toString();
     }
 
+    static String boundsOf(double x) {
+        float narrow = (float) x;
+        return Math.max(x, -0.0) + " " + Math.min(x, 0) + " " + Math.min(-0.0, x) + " " + Math.max(-2, x) + " "
+            + Math.max(x, Double.NaN) + " " + Math.max(0f, narrow) + " " + Math.min(narrow, 0.5f) + " "
+            + Math.signum(x) + " " + Math.signum(narrow) + " " + Math.round(x) + " " + Math.round(narrow);
+    }
+
+    /** Of each number, its opposite and their neighbours as doubles and as floats. */
+    static long hashOfBoundsAround(double... numbers) {
+        long hash = 0;
+        for (double number : numbers) {
+            for (double x : new double[] {number, Math.nextUp(number), Math.nextDown(number),
+                     Math.nextUp((float) number), Math.nextDown((float) number)}) {
+                hash = 31 * hash + (boundsOf(x) + boundsOf(-x)).hashCode();
+            }
+        }
+        return hash;
+    }
+
     static double[] specialCasesOf(double x) {
         return new double[] {Math.pow(1, x), Math.pow(-1, x), Math.pow(x, 0), Math.pow(x, -3), Math.pow(-0.0, x),
             Math.exp(x), Math.log(x), Math.sin(x), Math.cos(x), Math.tan(x)};
@@ -52,6 +71,8 @@ public class MathFunctions {
         for (double x : new double[] {0.0, -0.0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.NaN}) {
             Report.repeat("special " + x, () -> specialCasesOf(x));
         }
+        Report.repeat("bounds and rounding", () -> hashOfBoundsAround(0, 0.5, 2.5, 0x1p23, 0x1p31, 0x1p52, 0x1p63,
+            Double.POSITIVE_INFINITY, Double.NaN));
         long interpreted = inexactBits();
         Report.repeat("the same in every tier", () -> inexactBits() == interpreted);
         Report.repeat("exact", MathFunctions::isAsExactAsHotSpot);

@@ -54,6 +54,12 @@ public class VectorLoops {
     }
   }
 
+  static void clamped(float[] out, float[] in, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = Math.min(Math.max(in[i], 0f), 40f);
+    }
+  }
+
   static double doubles(double[] out, double[] in, double factor, int count) {
     double kept = factor * 3;
     for (int i = 0; i < count; i++) {
@@ -102,6 +108,11 @@ public class VectorLoops {
       swapped(ints[0], ints[in], count);
       longs(longs[0], longs[in], round, count);
       floats(floats[0], floats[in], 1.5f, count);
+      float[] unusual = floats[1].clone();
+      unusual[round % SIZE] = Float.NaN;
+      unusual[round * 7 % SIZE] = -0f;
+      clamped(unusual, unusual, count);
+      hash += Arrays.hashCode(unusual);
       hash += Double.hashCode(doubles(doubles[0], doubles[in], 0.3, count));
 
       hash = hash * 31 + Arrays.deepHashCode(new Object[] {flags, bytes, chars, shorts, ints, longs, floats, doubles});
