@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
 #include <nettle/md5.h>
 #include <nettle/sha1.h>
 #include <nettle/sha2.h>
@@ -92,6 +93,11 @@ uint32_t crc32cOf(uint32_t sum, uint8_t* bytes, int32_t offset, int32_t end) {
 }
 
 uint32_t adler32Of(uint32_t sum, uint8_t* bytes, int32_t offset, int32_t length) {
+  // libdeflate takes longer to get going than ISA-L, and then is three times as fast.
+  constexpr int32_t kLongInput = 256;
+  if (length >= kLongInput) {
+    return libdeflate_adler32(sum, bytes + offset, length);
+  }
   return length <= 0 ? sum : adler32Update(sum, bytes + offset, length);
 }
 
