@@ -10,6 +10,7 @@ namespace {
 
 using Row = TypeProfile::Row;
 
+// Capacities are powers of two.
 constexpr size_t kFirstCapacity = 4;
 constexpr size_t kGrowthFactor = 4;
 constexpr uint64_t kAgedTotal = 1000;
@@ -23,7 +24,7 @@ std::span<Row> grow(TypeProfile& profile, std::span<const Row> rows) {
 
 void noteOrder(TypeProfile& profile, std::span<Row> rows, uint16_t position) {
   const auto gap = static_cast<uint16_t>(profile.firstCount - profile.firstCountAtLastRecord);
-  Row& previous = rows[profile.lastRow % rows.size()];
+  Row& previous = rows[profile.lastRow & (rows.size() - 1)];
   profile.surprises += previous.nextGap != gap || previous.nextRow != position ? 1 : 0;
   previous.nextGap = gap;
   previous.nextRow = position;
