@@ -4,8 +4,8 @@
 #include "jit/build/vector_loops.h"
 #include "runtime/dispatch/subtype.h"
 #include "runtime/heap/heap.h"
-#include "runtime/jdk/array_copy.h"
-#include "runtime/jdk/faults.h"
+#include "runtime/jdk/builtins/array_copy.h"
+#include "runtime/jdk/signals/faults.h"
 
 namespace shunt::jit {
 namespace {

@@ -13,7 +13,7 @@
 
 #include "jit/build/intrinsics.h"
 #include "jit/build/vector_loops.h"
-#include "runtime/jdk/faults.h"
+#include "runtime/jdk/signals/faults.h"
 
 namespace shunt::jit {
 namespace {

@@ -1,7 +1,7 @@
 #include "jit/build/known_objects.h"
 
 #include "runtime/dispatch/subtype.h"
-#include "runtime/jdk/reflection.h"
+#include "runtime/jdk/reflection/reflection.h"
 #include "runtime/linker/final_fields.h"
 #include "runtime/linker/handle_linkers.h"
 #include "runtime/linker/objects.h"

@@ -7,7 +7,7 @@
 #include "jit/build/intrinsics.h"
 #include "jit/codegen/assembler.h"
 #include "jit/ir/box_cache.h"
-#include "runtime/jdk/fast_math.h"
+#include "runtime/jdk/builtins/fast_math.h"
 #include "runtime/jdk/native_methods.h"
 
 namespace shunt::jit {

@@ -5,8 +5,8 @@
 #include "runtime/dispatch/subtype.h"
 #include "runtime/heap/object_layout.h"
 #include "runtime/heap/references.h"
-#include "runtime/jdk/callers.h"
-#include "runtime/jdk/clocks.h"
+#include "runtime/jdk/builtins/clocks.h"
+#include "runtime/jdk/stacks/callers.h"
 #include "runtime/threads/event.h"
 
 namespace shunt::jit {

@@ -5,7 +5,7 @@
 
 #include "jit/code/disassembler.h"
 #include "jit/code/stubs.h"
-#include "runtime/jdk/boot.h"
+#include "runtime/jdk/boot/boot.h"
 #include "runtime/support/fatal.h"
 
 namespace shunt::jit {

@@ -2,7 +2,7 @@
 
 #include "jit/code/code_cache.h"
 #include "jit/code/frames.h"
-#include "runtime/jdk/stack_dump.h"
+#include "runtime/jdk/stacks/stack_dump.h"
 
 namespace shunt::jit {
 namespace {

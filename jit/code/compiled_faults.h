@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/jdk/faults.h"
+#include "runtime/jdk/signals/faults.h"
 
 namespace shunt::jit {
 

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "runtime/heap/monitors.h"
-#include "runtime/jdk/builtins.h"
+#include "runtime/jdk/builtins/builtins.h"
+#include "runtime/jdk/builtins/fast_math.h"
 #include "runtime/jdk/entry.h"
-#include "runtime/jdk/fast_math.h"
 #include "runtime/jdk/jni/foreign_call.h"
 #include "runtime/jdk/jni/local_frame.h"
 #include "runtime/linker/async_requests.h"

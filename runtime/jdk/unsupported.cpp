@@ -1,7 +1,7 @@
 #include <string>
 
+#include "runtime/jdk/builtins/typed_builtin.h"
 #include "runtime/jdk/entry.h"
-#include "runtime/jdk/typed_builtin.h"
 #include "runtime/linker/errors.h"
 
 // What the JDK's libraries import and Shunt does not support. A library cannot be loaded unless all its imports exist.

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "runtime/jdk/member_names.h"
+#include "runtime/jdk/reflection/member_names.h"
 #include "tests/harness/embedded_vm.h"
 
 namespace shunt {

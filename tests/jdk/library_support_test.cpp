@@ -10,7 +10,7 @@
 #include <sstream>
 #include <string>
 
-#include "runtime/jdk/builtins.h"
+#include "runtime/jdk/builtins/builtins.h"
 #include "runtime/linker/loading.h"
 #include "tests/harness/child_process.h"
 #include "tests/harness/embedded_vm.h"

@@ -1,10 +1,10 @@
-#include "runtime/jdk/reflection.h"
+#include "runtime/jdk/reflection/reflection.h"
 
 #include <gtest/gtest.h>
 
 #include <set>
 
-#include "runtime/jdk/widening.h"
+#include "runtime/jdk/reflection/widening.h"
 #include "runtime/linker/objects.h"
 #include "tests/harness/child_process.h"
 #include "tests/harness/embedded_vm.h"

@@ -6,9 +6,9 @@
 #include "runtime/heap/heap.h"
 #include "runtime/jdk/agents/agents.h"
 #include "runtime/jdk/agents/transformers.h"
-#include "runtime/jdk/loaded_classes.h"
+#include "runtime/jdk/builtins/typed_builtin.h"
+#include "runtime/jdk/classes/loaded_classes.h"
 #include "runtime/jdk/object_building.h"
-#include "runtime/jdk/typed_builtin.h"
 
 namespace shunt {
 namespace {

@@ -3,7 +3,7 @@
 #include "runtime/dispatch/subtype.h"
 #include "runtime/jdk/jni/functions.h"
 #include "runtime/jdk/native_methods.h"
-#include "runtime/jdk/reflection.h"
+#include "runtime/jdk/reflection/reflection.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"

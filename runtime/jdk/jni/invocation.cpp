@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "runtime/jdk/java_threads.h"
 #include "runtime/jdk/jni/functions.h"
 #include "runtime/jdk/jni/local_frame.h"
 #include "runtime/jdk/known_members.h"
-#include "runtime/jdk/signals.h"
+#include "runtime/jdk/signals/signals.h"
+#include "runtime/jdk/threads/java_threads.h"
 #include "runtime/linker/async_requests.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/loading.h"

@@ -5,11 +5,11 @@
 
 #include <utility>
 
+#include "runtime/jdk/classes/loaded_classes.h"
 #include "runtime/jdk/entry.h"
-#include "runtime/jdk/loaded_classes.h"
 #include "runtime/jdk/management/jmm.h"
 #include "runtime/jdk/management/memory_beans.h"
-#include "runtime/jdk/thread_counts.h"
+#include "runtime/jdk/threads/thread_counts.h"
 #include "runtime/linker/errors.h"
 #include "runtime/support/options.h"
 #include "runtime/support/statistics.h"

@@ -8,10 +8,10 @@
 #include <variant>
 
 #include "runtime/heap/roots.h"
-#include "runtime/jdk/clocks.h"
-#include "runtime/jdk/java_threads.h"
+#include "runtime/jdk/builtins/clocks.h"
 #include "runtime/jdk/management/jmm.h"
 #include "runtime/jdk/management/memory_beans.h"
+#include "runtime/jdk/threads/java_threads.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/objects.h"
 #include "runtime/linker/throwing.h"

@@ -2,8 +2,8 @@
 
 #include <unordered_map>
 
-#include "runtime/jdk/java_threads.h"
 #include "runtime/jdk/known_members.h"
+#include "runtime/jdk/threads/java_threads.h"
 #include "runtime/threads/safepoint.h"
 
 namespace shunt::jmm {

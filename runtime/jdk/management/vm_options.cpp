@@ -5,7 +5,7 @@
 #include <variant>
 
 #include "runtime/heap/heap.h"
-#include "runtime/jdk/boot.h"
+#include "runtime/jdk/boot/boot.h"
 #include "runtime/jdk/entry.h"
 #include "runtime/jdk/management/jmm.h"
 #include "runtime/jdk/object_building.h"

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "runtime/jdk/boot.h"
+#include "runtime/jdk/boot/boot.h"
 #include "runtime/support/snapshot_state.h"
 
 // What dumping and restoring share.

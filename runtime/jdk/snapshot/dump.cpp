@@ -8,7 +8,7 @@
 #include "runtime/heap/heap_image.h"
 #include "runtime/heap/roots.h"
 #include "runtime/heap/string_table.h"
-#include "runtime/jdk/fast_math.h"
+#include "runtime/jdk/builtins/fast_math.h"
 #include "runtime/jdk/known_members.h"
 #include "runtime/jdk/snapshot/contents.h"
 #include "runtime/jdk/snapshot/library_state.h"

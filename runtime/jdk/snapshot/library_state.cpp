@@ -5,9 +5,9 @@
 #include <cstring>
 
 #include "runtime/heap/barrier.h"
-#include "runtime/jdk/boot.h"
+#include "runtime/jdk/boot/boot.h"
 #include "runtime/jdk/known_members.h"
-#include "runtime/jdk/signals.h"
+#include "runtime/jdk/signals/signals.h"
 #include "runtime/jdk/snapshot/postponed_threads.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/loading.h"

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "runtime/jdk/java_threads.h"
+#include "runtime/jdk/threads/java_threads.h"
 #include "runtime/linker/throwing.h"
 #include "runtime/model/loader.h"
 #include "runtime/support/snapshot_state.h"

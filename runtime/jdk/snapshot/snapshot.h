@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/jdk/boot.h"
+#include "runtime/jdk/boot/boot.h"
 #include "runtime/threads/thread.h"
 
 // The start-up snapshot: the metadata and the heap of a booted VM, which later VMs map in place of booting.

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "runtime/jdk/classes/loaded_classes.h"
 #include "runtime/jdk/known_members.h"
-#include "runtime/jdk/loaded_classes.h"
 #include "runtime/linker/calls.h"
 #include "runtime/linker/errors.h"
 #include "runtime/linker/loading.h"

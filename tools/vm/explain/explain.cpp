@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "runtime/heap/collection.h"
-#include "runtime/jdk/boot.h"
+#include "runtime/jdk/boot/boot.h"
 #include "runtime/model/known.h"
 #include "runtime/model/loader.h"
 #include "runtime/threads/safepoint.h"

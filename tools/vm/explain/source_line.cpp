@@ -8,7 +8,7 @@
 
 #include "runtime/bytecode/bytecodes.h"
 #include "runtime/bytecode/observer.h"
-#include "runtime/jdk/loaded_classes.h"
+#include "runtime/jdk/classes/loaded_classes.h"
 #include "runtime/support/input_file.h"
 #include "runtime/support/options.h"
 #include "runtime/support/text.h"
