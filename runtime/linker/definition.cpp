@@ -32,10 +32,6 @@ constinit KnownField parallelLockMap{"java/lang/ClassLoader", "parallelLockMap",
                                      "Ljava/util/concurrent/ConcurrentHashMap;"};
 constinit KnownMethod addClass{"java/lang/ClassLoader", "addClass", "(Ljava/lang/Class;)V"};
 
-bool isPrivileged(const Loader& loader) {
-  return loader.isBoot() || isPlatformLoader(loader);
-}
-
 using TransformedBytes = std::optional<std::vector<uint8_t>>;
 
 TransformedBytes offerToAgents(Thread& thread, const Loader& loader, const ClassDefinition& definition) {
@@ -49,7 +45,7 @@ ClassFile parse(Thread& thread, const Loader& loader, const ClassDefinition& def
     return parseClassFile(transformed ? *transformed : definition.bytes,
                           {.expectedName = definition.expectedName,
                            .trusted = isTrusted && !transformed,
-                           .privileged = definition.honoursVmAnnotations || isPrivileged(loader),
+                           .privileged = definition.honoursVmAnnotations || loader.isPrivileged(),
                            .enablePreview = options.enablePreview});
   } catch (const ClassFileError& error) {
     if (Loader::boot().findClass(known::throwable.name) == nullptr) {
@@ -70,7 +66,7 @@ const Symbol* chooseName(Thread& thread, const Loader& loader, Realm& realm, con
   if (!definition.isHidden && name != file.name) {
     throwNew(thread, kNoClassDefFoundError, fmt::format("{} (wrong name: {})", name, file.name));
   }
-  if (name.starts_with("java/") && !isPrivileged(loader)) {
+  if (name.starts_with("java/") && !loader.isPrivileged()) {
     throwNew(thread, "java/lang/SecurityException", "Prohibited package name: " + dottedName(packageNameOf(name)));
   }
   return definition.isHidden ? chooseHiddenName(realm, name) : realm.intern(name);
@@ -78,8 +74,7 @@ const Symbol* chooseName(Thread& thread, const Loader& loader, Realm& realm, con
 
 [[noreturn]] void throwDuplicate(Thread& thread, const Loader& loader, const Class& earlier) {
   const char* klass = earlier.access.isAbstract() ? "abstract class" : "class";
-  const bool isBuiltIn = isPrivileged(loader) || isApplicationLoader(loader);
-  const std::string parent = isBuiltIn ? "" : ", parent loader " + describeLoader(parentOf(loader));
+  const std::string parent = loader.isBuiltIn() ? "" : ", parent loader " + describeLoader(parentOf(loader));
   throwNew(thread, kLinkageError,
            fmt::format("loader {} attempted duplicate {} definition for {}. ({}{})", describeLoader(loader),
                        earlier.isInterface() ? "interface" : klass, earlier.externalName(), describeModule(earlier),
@@ -117,7 +112,7 @@ bool needsVerification(const Class& draft, const Origin& origin, bool isTransfor
 
 // The platform and application loaders read some of the JDK's modules.
 bool isFromModuleImage(const Loader& loader, const ClassDefinition& definition) {
-  return definition.source.starts_with("jrt:/") && (isPlatformLoader(loader) || isApplicationLoader(loader));
+  return definition.source.starts_with("jrt:/") && !loader.isBoot() && loader.isBuiltIn();
 }
 
 // Threads that race for one name each make a class, and the first to publish wins. So no thread waits for another

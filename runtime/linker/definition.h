@@ -11,7 +11,6 @@ namespace shunt {
 
 // Of any loader but the boot loader.
 Loader& parentOf(const Loader& loader);
-bool isApplicationLoader(const Loader& loader);
 
 // Holds the monitor of a class loader that is not parallel-capable.
 class LoaderLock {

@@ -61,7 +61,7 @@ Package* findImagePackage(std::string_view name) {
 Class* build(Package& package, std::span<const uint8_t> bytes) {
   Loader& loader = *package.module->loader;
   const ClassFile file =
-      parseClassFile(bytes, {.expectedName = {}, .trusted = true, .privileged = !isApplicationLoader(loader)});
+      parseClassFile(bytes, {.expectedName = {}, .trusted = true, .privileged = loader.isPrivileged()});
   std::vector<Class*> interfaces;
   interfaces.reserve(file.interfaceIndices.size());
   for (const uint16_t index : file.interfaceIndices) {
@@ -92,25 +92,21 @@ Handle protectionDomainOf(Thread& thread, const Class& klass) {
   if (klass.loader->isBoot() || package.dormantDomain.get() != nullptr) {
     return Handle(package.dormantDomain.get());
   }
-  const auto call = [&](const KnownMethod& method, Arguments arguments) {
-    return Handle(thread, callKnown(thread, method, arguments).asObject());
-  };
   const Handle loader(klass.loader->objectCell);
   const Handle packageName(thread, newString(thread, dottedName(package.name->view())));
-  call(getNamedPackage, {loader, packageName, Handle(package.module->objectCell)});
-  const Handle module = call(findLoadedModule, {loader, Handle(thread, newString(thread, klass.externalName()))});
-  const Handle source = construct(thread, newCodeSource, {call(codeSourceUrl, {module}), nullptr});
-  return Handle(
-      package.dormantDomain.setOnce(klass.loader->newCell(call(getProtectionDomain, {loader, source}).get())));
+  callForHandle(thread, getNamedPackage, {loader, packageName, Handle(package.module->objectCell)});
+  const Handle module =
+      callForHandle(thread, findLoadedModule, {loader, Handle(thread, newString(thread, klass.externalName()))});
+  const Handle source = construct(thread, newCodeSource, {callForHandle(thread, codeSourceUrl, {module}), nullptr});
+  const Handle domain = callForHandle(thread, getProtectionDomain, {loader, source});
+  return Handle(package.dormantDomain.setOnce(klass.loader->newCell(domain.get())));
 }
 
 }  // namespace
 
 bool isFromImage(const Package& package) {
   const Module& module = *package.module;
-  const Loader& loader = *module.loader;
-  return module.location != nullptr && module.location->view().starts_with("jrt:/") &&
-         (loader.isBoot() || isPlatformLoader(loader) || isApplicationLoader(loader));
+  return module.location != nullptr && module.location->view().starts_with("jrt:/") && module.loader->isBuiltIn();
 }
 
 Class* prebuildClass(std::string_view name) {

@@ -129,7 +129,7 @@ Object* summarizeFailure(Thread& thread, Handle failure) {
   text += fmt::format(" [in thread \"{}\"]", nameOf(thread));
 
   const Handle summary = construct(thread, initializerErrorWithMessage, {Handle(thread, newString(thread, text))});
-  const Handle trace(thread, callKnown(thread, getStackTrace, {failure}).asObject());
+  const Handle trace = callForHandle(thread, getStackTrace, {failure});
   callKnown(thread, setStackTrace, {summary, trace});
   return summary.get();
 }

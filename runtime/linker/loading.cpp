@@ -21,17 +21,23 @@ constinit KnownField loaderParent{"java/lang/ClassLoader", "parent", "Ljava/lang
 constinit KnownField loaderUnnamedModule{"java/lang/ClassLoader", "unnamedModule", "Ljava/lang/Module;"};
 constinit KnownMethod loaderLoadClass{"java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;"};
 
-constexpr std::string_view kPlatformLoader = "jdk/internal/loader/ClassLoaders$PlatformClassLoader";
-constexpr std::string_view kApplicationLoader = "jdk/internal/loader/ClassLoaders$AppClassLoader";
-
-Lifetime lifetimeOf(const Object* classLoader) {
-  const Class& klass = classLoader->klass();
-  const bool isBuiltIn = klass.isBootClass(kPlatformLoader) || klass.isBootClass(kApplicationLoader);
-  return isBuiltIn || !options.classUnloading ? Lifetime::Permanent : Lifetime::Mortal;
+LoaderKind kindOfLoader(const Class& klass) {
+  if (klass.isBootClass("jdk/internal/loader/ClassLoaders$PlatformClassLoader")) {
+    return LoaderKind::Platform;
+  }
+  if (klass.isBootClass("jdk/internal/loader/ClassLoaders$AppClassLoader")) {
+    return LoaderKind::Application;
+  }
+  return klass.isBootClass("jdk/internal/reflect/DelegatingClassLoader") ? LoaderKind::Reflection : LoaderKind::Custom;
 }
 
-bool isInstanceOfBootClass(const Loader& loader, std::string_view className) {
-  return !loader.isBoot() && loader.object()->klass().isBootClass(className);
+const Loader& createLoader(Object* classLoader) {
+  const LoaderKind kind = kindOfLoader(classLoader->klass());
+  const bool isMortal = options.classUnloading && (kind == LoaderKind::Reflection || kind == LoaderKind::Custom);
+  const Loader& loader = Loader::create(kind, isMortal ? Lifetime::Mortal : Lifetime::Permanent);
+  *loader.objectCell = encode(classLoader);
+  *loader.unnamedModule->objectCell = loaderUnnamedModule.of<Ref>(classLoader);
+  return loader;
 }
 
 // "Lp/C;" gives "p/C". An array's descriptor is its name.
@@ -81,29 +87,14 @@ Loader& loaderOf(Object* classLoader) {
   if (address.load(std::memory_order_acquire) == 0) {
     const std::scoped_lock lock(loaderTableMutex);
     if (address.load(std::memory_order_relaxed) == 0) {
-      const Loader& loader = Loader::create(lifetimeOf(classLoader));
-      *loader.objectCell = encode(classLoader);
-      *loader.unnamedModule->objectCell = loaderUnnamedModule.of<Ref>(classLoader);
-      address.store(lowAddressOf(&loader), std::memory_order_release);
+      address.store(lowAddressOf(&createLoader(classLoader)), std::memory_order_release);
     }
   }
   return *pointerAt<Loader>(address.load(std::memory_order_relaxed));
 }
 
-bool isPlatformLoader(const Loader& loader) {
-  return isInstanceOfBootClass(loader, kPlatformLoader);
-}
-
 Loader& parentOf(const Loader& loader) {
   return loaderOf(loaderParent.objectOf(loader.object()));
-}
-
-bool isApplicationLoader(const Loader& loader) {
-  return isInstanceOfBootClass(loader, kApplicationLoader);
-}
-
-bool isReflectionLoader(const Loader& loader) {
-  return isInstanceOfBootClass(loader, "jdk/internal/reflect/DelegatingClassLoader");
 }
 
 Class* findClass(Thread& thread, Loader& loader, std::string_view name) {
@@ -117,7 +108,7 @@ Class* findClass(Thread& thread, Loader& loader, std::string_view name) {
     return loadBootClass(thread, name);
   }
   // An accessor must see the classes that its target sees, even those which the target's loader would not hand out.
-  if (isReflectionLoader(loader)) {
+  if (loader.kind == LoaderKind::Reflection) {
     return findClass(thread, parentOf(loader), name);
   }
   return askLoader(thread, loader, name);

@@ -13,9 +13,6 @@ namespace shunt {
 
 // The metadata of a java.lang.ClassLoader, made at first use; null is the boot loader. No safepoint.
 Loader& loaderOf(Object* classLoader);
-bool isPlatformLoader(const Loader& loader);
-// One of those that reflection makes for the accessor classes that it generates.
-bool isReflectionLoader(const Loader& loader);
 
 // `name` has slashes, and may be an array's descriptor.
 // Null if the boot loader lacks the class; another loader's ClassNotFoundException passes through.

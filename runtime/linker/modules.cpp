@@ -120,7 +120,7 @@ std::optional<std::string> defineNamedModule(Loader& loader, std::string_view na
 
 void checkPackagesAreAllowed(Thread& thread, const Loader& loader, std::string_view name,
                              std::span<const std::string> packages) {
-  if (loader.isBoot() || isPlatformLoader(loader)) {
+  if (loader.isPrivileged()) {
     return;
   }
   for (const std::string& package : packages) {

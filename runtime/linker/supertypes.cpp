@@ -70,7 +70,7 @@ void checkSupertypeAccess(Thread& thread, const Class& draft, const Class& super
 // Deriving from the classes of jdk.internal.reflect lifts access control, so only reflection's own loaders may.
 void checkReflectionSuperclass(Thread& thread, const Class& draft, const Class& super) {
   if (draft.loader->isBoot() || !super.loader->isBoot() || super.package->name->view() != "jdk/internal/reflect" ||
-      isReflectionLoader(*draft.loader)) {
+      draft.loader->kind == LoaderKind::Reflection) {
     return;
   }
   throwNew(thread, kIllegalAccessError,

@@ -8,11 +8,12 @@ Loader& Loader::boot() {
   return MetadataRoots::get().bootLoader;
 }
 
-Loader& Loader::create(Lifetime lifetime) {
+Loader& Loader::create(LoaderKind kind, Lifetime lifetime) {
   boot();
   Arena& arena = Arena::create(lifetime);
   Loader& loader = *arena.make<Loader>();
   loader.initialize(arena);
+  loader.kind = kind;
   loader.objectCell = loader.newCell(nullptr);
   loader.addToList();
   return loader;

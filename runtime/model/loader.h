@@ -35,10 +35,13 @@ struct Package {
   uint32_t tableHash() const { return name->hash; }
 };
 
+// A reflection loader holds one of the accessor classes that reflection generates.
+enum class LoaderKind : uint8_t { Boot, Platform, Application, Reflection, Custom };
+
 // A class loader's metadata, which all lies in the loader's own arena.
 struct Loader : Realm {
   static Loader& boot();
-  static Loader& create(Lifetime lifetime = Lifetime::Permanent);
+  static Loader& create(LoaderKind kind, Lifetime lifetime);
   static void forEach(FunctionRef<void(Loader&)> visit);
 
   // Gives a new loader its arena and its unnamed module.
@@ -48,9 +51,13 @@ struct Loader : Realm {
   Class* findClass(const Symbol* name) const;
   Class* findClass(std::string_view name) const;
 
-  bool isBoot() const { return objectCell == nullptr; }
+  bool isBoot() const { return kind == LoaderKind::Boot; }
+  // Whether it may define the packages of java.*, and its classes may use the VM's annotations.
+  bool isPrivileged() const { return isBoot() || kind == LoaderKind::Platform; }
+  bool isBuiltIn() const { return isPrivileged() || kind == LoaderKind::Application; }
   Object* object() const { return isBoot() ? nullptr : decode(*objectCell); }
 
+  LoaderKind kind = LoaderKind::Boot;
   Ref* objectCell = nullptr;
   Module* unnamedModule = nullptr;
   Module* namedModules = nullptr;

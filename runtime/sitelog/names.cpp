@@ -88,13 +88,12 @@ void Names::meet(const Loader& loader) {
   if (loader.isBoot() || loaders_.contains(&loader)) {
     return;
   }
-  const Class& klass = loader.object()->klass();
-  if (klass.isBootClass("jdk/internal/loader/ClassLoaders$AppClassLoader")) {
+  if (loader.kind == LoaderKind::Application) {
     loaders_[&loader] = "app";
-  } else if (klass.isBootClass("jdk/internal/loader/ClassLoaders$PlatformClassLoader")) {
+  } else if (loader.kind == LoaderKind::Platform) {
     loaders_[&loader] = "platform";
   } else {
-    loaders_[&loader] = fmt::format("{} {}", klass.externalName(), ++loaderCount_);
+    loaders_[&loader] = fmt::format("{} {}", loader.object()->klass().externalName(), ++loaderCount_);
   }
 }
 

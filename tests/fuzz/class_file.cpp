@@ -78,7 +78,7 @@ void translate(Method& method) try {
 }
 
 void verifyAndTranslate(const ClassFile& file) {
-  Loader& loader = Loader::create(Lifetime::Mortal);
+  Loader& loader = Loader::create(LoaderKind::Custom, Lifetime::Mortal);
   const Class& klass = build(file, loader);
   if (passesVerification(klass)) {
     for (Method& method : klass.methods) {

@@ -24,7 +24,7 @@ constinit KnownField contextIsAuthorized{kContext, "isAuthorized", "Z"};
 constinit KnownField inheritedContext{"java/lang/Thread", "inheritedAccessControlContext", kContextType};
 
 bool isUserCode(const Class& klass) {
-  return !klass.loader->isBoot() && !isPlatformLoader(*klass.loader) && !bypassesAccessControl(klass);
+  return !klass.loader->isPrivileged() && !bypassesAccessControl(klass);
 }
 
 bool isPrivilegedFrame(const Method& method) {

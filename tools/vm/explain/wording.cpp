@@ -100,7 +100,7 @@ std::string loaderName(Object* classLoader) {
 
 bool isProgramClass(const Class& klass) {
   const Loader& loader = *klass.loader;
-  if (loader.isBoot() || klass.isHidden || klass.isArray() || isPlatformLoader(loader) || isReflectionLoader(loader)) {
+  if (loader.isPrivileged() || loader.kind == LoaderKind::Reflection || klass.isHidden || klass.isArray()) {
     return false;
   }
   return !isFromImage(*klass.package) && !klass.extendsBootClass("java/lang/reflect/Proxy");
