@@ -57,11 +57,8 @@ class CallShape {
     if (hasReceiver) {
       add(Kind::Reference);
     }
-    std::string_view rest = descriptor.substr(1);
-    for (; rest.front() != ')'; rest.remove_prefix(firstFieldDescriptor(rest).size())) {
-      add(kindOf(basicTypeOf(rest)));
-    }
-    result_ = basicTypeOf(rest.substr(1));
+    const auto addParameter = [this](std::string_view parameter) { add(kindOf(basicTypeOf(parameter))); };
+    result_ = basicTypeOf(forEachParameter(descriptor, addParameter));
   }
 
   std::span<const Kind> arguments() const { return {kinds_.data(), count_}; }

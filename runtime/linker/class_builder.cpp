@@ -170,12 +170,8 @@ class ClassBuilder {
     if (!method.access.isStatic()) {
       types[count++] = BasicType::Reference;
     }
-    std::string_view rest = method.descriptor->view().substr(1);
-    while (rest.front() != ')') {
-      types.at(count++) = basicTypeOf(rest);
-      rest.remove_prefix(firstFieldDescriptor(rest).size());
-    }
-    method.resultType = basicTypeOf(rest.substr(1));
+    const auto add = [&](std::string_view parameter) { types.at(count++) = basicTypeOf(parameter); };
+    method.resultType = basicTypeOf(forEachParameter(method.descriptor->view(), add));
     method.argumentTypes = copy(std::span(types).first(count));
   }
 

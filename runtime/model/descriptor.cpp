@@ -30,12 +30,8 @@ std::string_view firstFieldDescriptor(std::string_view text) {
 
 MethodDescriptor splitMethodDescriptor(std::string_view descriptor) {
   MethodDescriptor split;
-  std::string_view rest = descriptor.substr(1);
-  while (rest.front() != ')') {
-    split.parameters.push_back(firstFieldDescriptor(rest));
-    rest.remove_prefix(split.parameters.back().size());
-  }
-  split.result = rest.substr(1);
+  split.result =
+      forEachParameter(descriptor, [&](std::string_view parameter) { split.parameters.push_back(parameter); });
   return split;
 }
 

@@ -17,6 +17,18 @@ struct MethodDescriptor {
 MethodDescriptor splitMethodDescriptor(std::string_view descriptor);
 // The first of the field descriptors that the text starts with.
 std::string_view firstFieldDescriptor(std::string_view text);
+// Visits the field descriptor of each parameter, and returns that of the result. Allocates nothing.
+template <typename Visitor>
+std::string_view forEachParameter(std::string_view descriptor, Visitor visit) {
+  std::string_view rest = descriptor.substr(1);
+  while (rest.front() != ')') {
+    const std::string_view parameter = firstFieldDescriptor(rest);
+    visit(parameter);
+    rest.remove_prefix(parameter.size());
+  }
+  return rest.substr(1);
+}
+
 // The letter that stands for a primitive type or void.
 char descriptorLetter(BasicType type);
 // Of a field descriptor or "V".

@@ -23,7 +23,7 @@ int printFormatted(FILE* stream, const char* format, va_list arguments);
 void printText(FILE* stream, std::string_view text);
 [[noreturn]] void exitProcess(int32_t status);
 
-// With the process id in place of each %p.
+// With the process id in place of each %p, and one percent sign in place of two.
 std::string withProcessId(std::string_view text);
 
 enum class LogTopic : uint8_t { Collections, ClassLoading };

@@ -106,14 +106,11 @@ Signature TypeSystem::readSignature(std::string_view descriptor) {
   }
   auto& parameters = *std::pmr::polymorphic_allocator(&memory_).new_object<std::pmr::vector<Type>>();
   uint32_t words = 0;
-  std::string_view rest = descriptor.substr(1);
-  while (rest.front() != ')') {
-    const std::string_view parameter = firstFieldDescriptor(rest);
+  const std::string_view result = forEachParameter(descriptor, [&](std::string_view parameter) {
     parameters.push_back(typeOfDescriptor(parameter));
     words += parameters.back().isTwoWords() ? 2 : 1;
-    rest.remove_prefix(parameter.size());
-  }
-  return {.parameters = parameters, .parameterWords = words, .result = typeOfDescriptor(rest.substr(1))};
+  });
+  return {.parameters = parameters, .parameterWords = words, .result = typeOfDescriptor(result)};
 }
 
 const Signature& TypeSystem::signatureOf(const Symbol* descriptor) {
