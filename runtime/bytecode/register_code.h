@@ -178,7 +178,4 @@ struct RegisterCode {
   }
 };
 
-// One line for each instruction.
-std::string toString(const RegisterCode& code);
-
 }  // namespace shunt

@@ -8,6 +8,7 @@
 #include "runtime/bytecode/null_message.h"
 #include "runtime/bytecode/translator.h"
 #include "runtime/model/loader.h"
+#include "tests/bytecode/listing.h"
 #include "tests/harness/embedded_vm.h"
 
 // Bytecode that javac does not emit.

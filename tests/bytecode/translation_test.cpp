@@ -4,6 +4,7 @@
 
 #include "runtime/bytecode/liveness.h"
 #include "runtime/bytecode/translator.h"
+#include "tests/bytecode/listing.h"
 #include "tests/harness/embedded_vm.h"
 
 namespace shunt {

@@ -1,7 +1,8 @@
+#include "tests/bytecode/listing.h"
+
 #include <fmt/core.h>
 
 #include "runtime/bytecode/bytecode_text.h"
-#include "runtime/bytecode/register_code.h"
 #include "runtime/model/descriptor.h"
 
 namespace shunt {
