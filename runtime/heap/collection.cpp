@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runtime/heap/collectors.h"
+#include "runtime/heap/copy_buffer.h"
 #include "runtime/heap/generations.h"
 #include "runtime/heap/heap.h"
 #include "runtime/heap/heap_image.h"
@@ -104,6 +105,33 @@ void logCollection(Extent extent, CollectionCause cause, size_t usedBefore, Cloc
   writeLog(LogTopic::Collections, line);
 }
 
+Help helpFor(Extent extent) {
+  // Under -Xbatch, the order in which objects are met must not depend on a race.
+  if (!options.backgroundCompilation) {
+    return Help::Never;
+  }
+  const size_t youngBytes = generations.used() - generations.old.used();
+  if (extent == Extent::Young && CopyBuffer::largestWaste(youngBytes) > freeBytes()) {
+    return Help::Never;
+  }
+  // It is odd, so that it meets both places where eden starts.
+  constexpr uint64_t kStressPeriod = 7;
+  return options.stressGC && collectionCount % kStressPeriod == 0 ? Help::AtOnce : Help::OnceLarge;
+}
+
+double shareOf(size_t part, size_t whole) {
+  return static_cast<double>(part) / static_cast<double>(std::max<size_t>(whole, 1));
+}
+
+void runYoungCollector(SoftPolicy softPolicy) {
+  const size_t oldBytes = generations.old.used();
+  const size_t youngBytes = generations.used() - oldBytes;
+  collectYoungGeneration(softPolicy, sizing.promotionAge(), helpFor(Extent::Young));
+  const Space& survivors = generations.survivors();
+  sizing.noteSurvival(shareOf(generations.used() - oldBytes, youngBytes),
+                      shareOf(survivors.used(), survivors.capacity()));
+}
+
 void runCollector(Extent extent, SoftPolicy softPolicy) {
   forEachThread([](Thread& thread) {
     thread.dropBuffer();
@@ -111,11 +139,11 @@ void runCollector(Extent extent, SoftPolicy softPolicy) {
   });
   deflateIdleMonitors();
   if (extent == Extent::Young) {
-    collectYoungGeneration(softPolicy);
+    runYoungCollector(softPolicy);
     statistics.youngCollections.add();
     youngCollectionsSinceFull++;
   } else {
-    collectAllGenerations(softPolicy);
+    collectAllGenerations(softPolicy, helpFor(extent));
     setMetadataThreshold(generations.old.used());
     statistics.fullCollections.add();
     youngCollectionsSinceFull = 0;
@@ -169,6 +197,21 @@ void skipPartOfEden() {
   Space& eden = generations.eden;
   if (collectionCount % 2 == 1) {
     eden.setTop(eden.begin() + alignUp(eden.capacity() / kSkippedPart, kObjectAlignment));
+  }
+}
+
+void collectUnforced(CollectionCause cause) {
+  const Extent extent = cause == CollectionCause::Stress ? stressExtent() : Extent::Full;
+  collect(extent, cause, cause == CollectionCause::MetadataLimit ? SoftPolicy::clearAll() : usualSoftPolicy());
+  if (cause == CollectionCause::Explicit) {
+    sizing.noteExplicitCollection();
+  }
+  if (extent == Extent::Full) {
+    sizing.setLiveSize(generations.old.used());
+  }
+  setLimits(std::min(kEmergencyReserve, freeBytes() / 2));
+  if (cause == CollectionCause::Stress) {
+    skipPartOfEden();
   }
 }
 
@@ -231,8 +274,11 @@ uintptr_t collectAndAllocate(size_t size) {
     giveEdenHugePages();
     address = generations.old.used() <= sizing.oldLimit() ? allocateIfRoom(size) : 0;
   }
-  for (const SoftPolicy softPolicy : {usualSoftPolicy(), SoftPolicy::clearAll()}) {
-    address = address != 0 ? address : collectFullyAndAllocate(size, softPolicy);
+  if (address == 0) {
+    address = collectFullyAndAllocate(size, usualSoftPolicy());
+  }
+  if (address == 0) {
+    address = collectFullyAndAllocate(size, SoftPolicy::clearAll());
   }
   if (address == 0) {
     setLimits(std::min(kEmergencyReserve, freeBytes() / 2));
@@ -242,18 +288,14 @@ uintptr_t collectAndAllocate(size_t size) {
   return address;
 }
 
-void collectUnforced(CollectionCause cause) {
-  const Extent extent = cause == CollectionCause::Stress ? stressExtent() : Extent::Full;
-  collect(extent, cause, cause == CollectionCause::MetadataLimit ? SoftPolicy::clearAll() : usualSoftPolicy());
-  if (cause == CollectionCause::Explicit) {
-    sizing.noteExplicitCollection();
+void collectIfPermitted(Thread& thread, CollectionCause cause, CollectionPermit::Patience patience,
+                        FunctionRef<bool()> isNeeded) {
+  if (!isNeeded()) {
+    return;
   }
-  if (extent == Extent::Full) {
-    sizing.setLiveSize(generations.old.used());
-  }
-  setLimits(std::min(kEmergencyReserve, freeBytes() / 2));
-  if (cause == CollectionCause::Stress) {
-    skipPartOfEden();
+  const CollectionPermit permit(thread, patience);
+  if (permit.isGranted() && isNeeded()) {
+    runAtSafepoint(thread, [cause] { collectUnforced(cause); });
   }
 }
 

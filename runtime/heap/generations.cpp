@@ -13,8 +13,8 @@ constexpr size_t kLargestEden = 512 * kMiB;
 constexpr size_t kHeapPerEden = 4;
 constexpr size_t kEdenPerSurvivorSpace = 4;
 
-// A program whose old space stays below this pays for no page that it does not use.
-constexpr size_t kOldSmallPages = 8 * kMiB;
+// An old or survivor space that stays below this pays for no page that it does not use.
+constexpr size_t kSmallPagedPart = 8 * kMiB;
 
 // As a class word or a reference, four of these lead to no class and no object.
 constexpr int kPoison = 0x01;
@@ -47,8 +47,10 @@ void Generations::initialize(size_t maxHeapSize) {
 
   const size_t cardCount = old.reserved().size >> kCardShift;
   cardOwners_ = pointerAt<Ref>(reserveAnywhere(cardCount * sizeof(Ref), "the starts of old objects").begin);
-  if (old.reserved().size > kOldSmallPages) {
-    preferHugePages({.begin = old.begin() + kOldSmallPages, .size = old.reserved().size - kOldSmallPages});
+  for (const Space* space : {&old, survivors_.data(), &survivors_[1]}) {
+    if (space->reserved().size > kSmallPagedPart) {
+      preferHugePages({.begin = space->begin() + kSmallPagedPart, .size = space->reserved().size - kSmallPagedPart});
+    }
   }
 }
 

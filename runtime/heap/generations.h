@@ -28,15 +28,16 @@ class Generations {
   void swapSurvivors() { occupied_ = 1 - occupied_; }
   void setEdenCapacity(size_t capacity);
 
-  // Every old object is recorded, so that a card can be scanned without walking up to it.
+  // Every old object is recorded, so that a card can be scanned without walking up to it. So is a gap: zeroed words
+  // that a young collection has left between objects.
   void recordOldObject(uintptr_t address, size_t size) {
     for (uintptr_t card = alignUp(address, kCardSize); card < address + size; card += kCardSize) {
-      cardOwners_[(card - kHeapRange.begin) >> kCardShift] = encode(pointerAt<Object>(address));
+      ownerOfCard(card) = encode(pointerAt<Object>(address));
     }
   }
   std::span<Ref> cardOwners() const { return {cardOwners_, alignUp(old.used(), kCardSize) >> kCardShift}; }
-  // The object that holds the first byte of this card of the old space.
-  Object* objectCovering(uintptr_t card) const { return decode(cardOwners_[(card - kHeapRange.begin) >> kCardShift]); }
+  // The object or the gap that holds the first byte of this card of the old space.
+  Ref& ownerOfCard(uintptr_t card) { return cardOwners_[(card - kHeapRange.begin) >> kCardShift]; }
 
   // Lowers the space's top. Under -XX:+StressGC it poisons what was above.
   static void vacate(Space& space, uintptr_t newTop);

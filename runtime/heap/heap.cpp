@@ -57,13 +57,6 @@ uintptr_t allocateAfterCollecting(Thread& thread, size_t size) {
   return address;
 }
 
-void collectIfPermitted(Thread& thread, CollectionCause cause, std::chrono::milliseconds patience) {
-  const CollectionPermit permit(thread, patience);
-  if (permit.isGranted()) {
-    runAtSafepoint(thread, [cause] { collectUnforced(cause); });
-  }
-}
-
 // Marsaglia's xorshift, seeded by the thread's id so that a run can be repeated.
 uint32_t nextHash(Thread& thread) {
   constexpr uint32_t kGoldenRatio = 0x9E37'79B9;
@@ -96,7 +89,7 @@ Object* allocateMemory(Thread& thread, size_t size) {
     return object;
   }
   if (isStressed && ++stressChances % options.stressInterval == 0) {
-    collectIfPermitted(thread, CollectionCause::Stress, {});
+    collectIfPermitted(thread, CollectionCause::Stress, std::chrono::milliseconds::zero());
   }
   if (const uintptr_t buffered = size <= kLargestBuffered ? allocateFromNewBuffer(thread, size) : 0) {
     return pointerAt<Object>(buffered);

@@ -5,10 +5,8 @@
 #include <chrono>
 
 #include "runtime/heap/collection.h"
-#include "runtime/heap/critical_regions.h"
 #include "runtime/model/loader.h"
 #include "runtime/support/options.h"
-#include "runtime/threads/safepoint.h"
 
 namespace shunt {
 namespace {
@@ -28,18 +26,6 @@ size_t bytesAtBoot = kMetadataRange.size;
 
 bool hasRoom(size_t slack) {
   return Arena::bytesInUse() < metadataLimit() + slack;
-}
-
-// Of the threads that want a collection at once, one collects.
-void collectIf(Thread& thread, FunctionRef<bool()> isNeeded, CollectionCause cause,
-               CollectionPermit::Patience patience) {
-  if (!isNeeded()) {
-    return;
-  }
-  const CollectionPermit permit(thread, patience);
-  if (permit.isGranted() && isNeeded()) {
-    runAtSafepoint(thread, [cause] { collectUnforced(cause); });
-  }
 }
 
 }  // namespace
@@ -62,12 +48,13 @@ bool hasRoomForMethod(const Method& method) {
 }
 
 void collectIfMetadataHasGrown(Thread& thread) {
-  collectIf(thread, [] { return Arena::mortalBytes() > threshold; }, CollectionCause::MetadataGrowth, kGrowthPatience);
+  collectIfPermitted(thread, CollectionCause::MetadataGrowth, kGrowthPatience,
+                     [] { return Arena::mortalBytes() > threshold; });
 }
 
 bool unloadClassesUntil(Thread& thread, FunctionRef<bool()> hasRoom) {
   for (const CollectionCause cause : {CollectionCause::MetadataGrowth, CollectionCause::MetadataLimit}) {
-    collectIf(thread, [&] { return !hasRoom(); }, cause, std::nullopt);
+    collectIfPermitted(thread, cause, std::nullopt, [&] { return !hasRoom(); });
   }
   return hasRoom();
 }

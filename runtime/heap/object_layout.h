@@ -18,33 +18,24 @@ inline size_t sizeOfObject(Object* object, const Class& klass) {
   return arraySize(elementSize, asArray(object)->length);
 }
 
-// The references that lie side by side: an array's elements, or the static fields in a mirror.
-inline std::span<Ref> referenceRun(Object* object, const Class& klass) {
-  if (klass.shape == Shape::ReferenceArray) {
-    return asArray(object)->elements<Ref>();
-  }
-  if (klass.shape == Shape::Mirror) {
-    const Class& mirrored = classOfMirror(object);
-    return {&object->at<Ref>(mirrored.staticReferencesOffset), mirrored.staticReferenceCount};
-  }
-  return {};
-}
-
-// All but the referent of a java.lang.ref.Reference: for that, the object goes to `visitReference`.
-template <typename FieldVisitor, typename ReferenceVisitor>
+// A java.lang.ref.Reference goes to `visitReference` in place of its referent. The references that lie side by side go
+// to `visitRun`: an array's elements, or the static fields in a mirror.
+template <typename FieldVisitor, typename ReferenceVisitor, typename RunVisitor>
 [[gnu::always_inline]] inline void forEachField(Object* object, const Class& klass, FieldVisitor visitField,
-                                                ReferenceVisitor visitReference) {
+                                                ReferenceVisitor visitReference, RunVisitor visitRun) {
   for (const uint32_t offset : klass.referenceOffsets) {
     [[clang::always_inline]] visitField(object->at<Ref>(offset));
   }
   if (klass.shape == Shape::Instance) [[likely]] {
     return;
   }
-  if (klass.shape == Shape::Reference) {
+  if (klass.shape == Shape::ReferenceArray) {
+    [[clang::always_inline]] visitRun(asArray(object)->elements<Ref>());
+  } else if (klass.shape == Shape::Reference) {
     visitReference(object);
-  }
-  for (Ref& field : referenceRun(object, klass)) {
-    [[clang::always_inline]] visitField(field);
+  } else if (klass.shape == Shape::Mirror) {
+    const Class& mirrored = classOfMirror(object);
+    visitRun(std::span(&object->at<Ref>(mirrored.staticReferencesOffset), mirrored.staticReferenceCount));
   }
 }
 

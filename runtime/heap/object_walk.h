@@ -11,7 +11,7 @@ void forEachObjectInHeap(Visitor visit) {
   for (const Space* space : generations.spaces()) {
     for (uintptr_t address = space->begin(); address < space->top();) {
       auto* object = pointerAt<Object>(address);
-      // The gaps in eden are zero or, under stress, poison.
+      // Gaps are zero or, in eden under stress, poison.
       if (kMetadataRange.contains(object->classWord)) {
         visit(object);
         address += sizeOfObject(object);

@@ -16,7 +16,7 @@ namespace {
 constinit KnownField loaderAddress{"java/lang/ClassLoader", "vmLoader", "I"};
 
 void reach(Realm* realm, RefVisitor mark) {
-  if (realm != nullptr && !std::exchange(realm->isReached, true)) {
+  if (isUnreached(realm) && !std::atomic_ref(realm->isReached).exchange(true, std::memory_order_relaxed)) {
     realm->forEachCell(mark);
   }
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "runtime/model/realm.h"
 #include "runtime/threads/frames.h"
 
@@ -9,12 +11,15 @@ namespace shunt {
 // The permanent and the pinned realms, and those that frames depend on.
 void reachRootRealms(RefVisitor mark);
 
-inline bool mayLeadToRealm(const Class& klass) {
-  return (klass.mortalRealm != nullptr && !klass.mortalRealm->isReached) || klass.shape == Shape::Mirror ||
-         klass.isClassLoader;
+inline bool isUnreached(Realm* realm) {
+  return realm != nullptr && !std::atomic_ref(realm->isReached).load(std::memory_order_relaxed);
 }
 
-// The realm of the object's class, and the one that it stands for if it is a mirror or a class loader.
+inline bool mayLeadToRealm(const Class& klass) {
+  return isUnreached(klass.mortalRealm) || klass.shape == Shape::Mirror || klass.isClassLoader;
+}
+
+// The realm of the object's class, and the one that it stands for if it is a mirror or a class loader. Thread-safe.
 void reachRealmsOf(Object* object, RefVisitor mark);
 
 // Once marking is over and before anything moves.

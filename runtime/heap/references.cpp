@@ -1,8 +1,11 @@
 #include "runtime/heap/references.h"
 
+#include <span>
+
 #include "runtime/heap/barrier.h"
 #include "runtime/heap/roots.h"
 #include "runtime/model/loader.h"
+#include "runtime/support/options.h"
 #include "runtime/support/snapshot_state.h"
 #include "runtime/threads/safepoint.h"
 
@@ -23,6 +26,15 @@ void makePending(Object* reference) {
   pendingHead = encode(reference);
 }
 
+// First the reference, and some turns later its referent.
+void prefetchAhead(std::span<Object* const> references) {
+  constexpr size_t kDistance = 8;
+  if (references.size() > 2 * kDistance) {
+    __builtin_prefetch(references[2 * kDistance]);
+    __builtin_prefetch(referenceReferent.objectOf(references[kDistance]));
+  }
+}
+
 Class* softReferenceClassIfReady() {
   static const Symbol* const name = Symbol::intern(softClock.className);
   Class* klass = Loader::boot().findClass(name);
@@ -36,7 +48,7 @@ SoftPolicy SoftPolicy::leastRecentlyUsed(size_t freeBytes) {
   return {.idleMilliseconds = static_cast<int64_t>(freeBytes / kMiB) * kMillisecondsPerFreeMiB};
 }
 
-bool ReferenceProcessor::discover(Object* reference) {
+bool ReferenceProcessor::discover(uint32_t member, Object* reference) {
   const ReferenceStrength strength = reference->klass().referenceStrength;
   if (!isDiscovering_ || strength == ReferenceStrength::None) {
     return false;
@@ -49,7 +61,7 @@ bool ReferenceProcessor::discover(Object* reference) {
   if (strength == ReferenceStrength::Final && referenceNext.objectOf(reference) != nullptr) {
     return false;
   }
-  discovered(strength).push_back(reference);
+  discoveries_[member].of(strength).push_back(reference);
   return true;
 }
 
@@ -63,21 +75,31 @@ void ReferenceProcessor::process(Tracer& tracer) {
 }
 
 void ReferenceProcessor::clearUnreached(ReferenceStrength strength, Tracer& tracer) {
-  for (Object* reference : discovered(strength)) {
-    Ref& referent = referenceReferent.of<Ref>(reference);
-    if (!tracer.retainIfReached(referent)) {
-      referent = Ref::Null;
-      makePending(reference);
+  for (Discoveries& discoveries : discoveries_) {
+    const std::span<Object* const> references = discoveries.of(strength);
+    for (size_t index = 0; index < references.size(); index++) {
+      prefetchAhead(references.subspan(index));
+      Object* reference = references[index];
+      Ref& referent = referenceReferent.of<Ref>(reference);
+      if (!tracer.retainIfReached(referent)) {
+        referent = Ref::Null;
+        makePending(reference);
+      }
     }
   }
 }
 
 // All are judged before any is resurrected, so objects that die together are finalized together.
 void ReferenceProcessor::resurrectForFinalizers(Tracer& tracer) {
-  std::vector<Object*>& references = discovered(ReferenceStrength::Final);
-  std::erase_if(references,
-                [&](Object* reference) { return tracer.retainIfReached(referenceReferent.of<Ref>(reference)); });
-  for (Object* reference : references) {
+  std::vector<Object*> unreached;
+  for (Discoveries& discoveries : discoveries_) {
+    for (Object* reference : discoveries.of(ReferenceStrength::Final)) {
+      if (!tracer.retainIfReached(referenceReferent.of<Ref>(reference))) {
+        unreached.push_back(reference);
+      }
+    }
+  }
+  for (Object* reference : unreached) {
     tracer.retain(referenceReferent.of<Ref>(reference));
     storeReference(reference, referenceNext, reference);
     makePending(reference);
@@ -89,7 +111,9 @@ Ref& pendingReferencesCell() {
 }
 
 void announceCollection(int64_t uptimeMilliseconds) {
-  if (const Class* softReference = softReferenceClassIfReady()) {
+  // The clock of a snapshot stays at 0. Otherwise its timestamps would lie in the future of a later run, and never age.
+  const Class* softReference = softReferenceClassIfReady();
+  if (softReference != nullptr && options.sharing != Sharing::Dump) {
     softClockValue = uptimeMilliseconds;
     softClock.of<int64_t>(softReference->mirror()) = softClockValue;
   }

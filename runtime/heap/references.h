@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "runtime/heap/crew.h"
 #include "runtime/model/known.h"
 
 namespace shunt {
@@ -36,19 +37,24 @@ class ReferenceProcessor {
   explicit ReferenceProcessor(SoftPolicy softPolicy) : softPolicy_(softPolicy) {}
 
   // Takes charge of the referent, which is not null. If it declines, the referent is an ordinary field.
-  // The reference must stay where it is until `process` is done.
-  bool discover(Object* reference);
+  // The reference must stay where it is until `process` is done. Members of the crew may call this at once.
+  bool discover(uint32_t member, Object* reference);
   // Once all that is strongly reachable has been reached: clears, resurrects for finalizers, and makes pending.
   void process(Tracer& tracer);
 
  private:
-  std::vector<Object*>& discovered(ReferenceStrength strength) { return discovered_[static_cast<size_t>(strength)]; }
+  struct alignas(kMemberAlignment) Discoveries {
+    std::vector<Object*>& of(ReferenceStrength strength) { return byStrength[static_cast<size_t>(strength)]; }
+
+    std::array<std::vector<Object*>, static_cast<size_t>(ReferenceStrength::Phantom) + 1> byStrength;
+  };
+
   void clearUnreached(ReferenceStrength strength, Tracer& tracer);
   void resurrectForFinalizers(Tracer& tracer);
 
   SoftPolicy softPolicy_;
   bool isDiscovering_ = true;
-  std::array<std::vector<Object*>, static_cast<size_t>(ReferenceStrength::Phantom) + 1> discovered_;
+  std::array<Discoveries, Crew::kLargestSize> discoveries_;  // by member
 };
 
 // The head of the pending list, which is a root.

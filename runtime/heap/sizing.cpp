@@ -22,8 +22,12 @@ constexpr double kCheapShare = 0.004;
 constexpr uint32_t kCostlyStreak = 2;
 constexpr uint32_t kCheapStreak = 16;
 
+constexpr double kHighSurvival = 0.3;
+constexpr double kCrowdedOccupancy = 0.5;
+
 // Eden outgrows this only along with the old space.
 constexpr size_t kModestEden = 32 * kMiB;
+constexpr size_t kOldPerHeldBackEden = 6;
 constexpr size_t kLargestHeadroom = 64 * kMiB;
 
 }  // namespace
@@ -54,15 +58,35 @@ HeapSizing::HeapSizing(size_t initialHeapSize, size_t maxHeapSize, size_t larges
   setLiveSize(0);
 }
 
+void HeapSizing::noteSurvival(double survivingShare, double survivorOccupancy) {
+  isSurvivalHigh_ = survivingShare > kHighSurvival;
+  isEdenHeldBack_ = isEdenHeldBack_ && isSurvivalHigh_;
+  // When survivors crowd their space, copying them again would push out younger ones, which are likelier to die.
+  promotionAge_ = survivorOccupancy > kCrowdedOccupancy ? 1 : std::min(promotionAge_ + 1, kOldestSurvivor);
+}
+
 void HeapSizing::noteYoungCollection(double timeShare, size_t oldUsed) {
   costlyStreak_ = timeShare > kCostlyShare ? costlyStreak_ + 1 : 0;
   cheapStreak_ = timeShare < kCheapShare ? cheapStreak_ + 1 : 0;
-  if (costlyStreak_ >= kCostlyStreak && 2 * edenSize_ <= std::max({kModestEden, oldUsed, initialHeapSize_ / 4})) {
-    edenSize_ = std::min(2 * edenSize_, largestEden_);
-    costlyStreak_ = 0;
+  if (costlyStreak_ >= kCostlyStreak) {
+    growEden(oldUsed);
   } else if (cheapStreak_ >= kCheapStreak && edenSize_ > kSmallestEden) {
     edenSize_ = std::max(alignUp(edenSize_ / 2, kHugePageSize), kSmallestEden);
     cheapStreak_ = 0;
+  }
+}
+
+// Where much survives, a larger eden would mostly make the pauses longer, and take memory twice: there and in the copy.
+void HeapSizing::growEden(size_t oldUsed) {
+  const size_t doubled = 2 * edenSize_;
+  const size_t alwaysAllowed = std::max(kModestEden, initialHeapSize_ / 4);
+  if (doubled > std::max(alwaysAllowed, oldUsed)) {
+    return;
+  }
+  isEdenHeldBack_ = isSurvivalHigh_ && doubled > std::max(alwaysAllowed, oldUsed / kOldPerHeldBackEden);
+  if (!isEdenHeldBack_) {
+    edenSize_ = std::min(doubled, largestEden_);
+    costlyStreak_ = 0;
   }
 }
 
@@ -76,7 +100,9 @@ void HeapSizing::noteFullCollection(double timeShare) {
 
 // Room in proportion to what lives keeps the cost of each promoted byte constant. Part of what is free is left to eden.
 void HeapSizing::setLiveSize(size_t live) {
-  const size_t wanted = std::max(live + std::max(headroom_, live / 4 * 3), initialHeapSize_);
+  // What eden does without buys fewer full collections.
+  const size_t proportionalRoom = isEdenHeldBack_ ? live : live / 4 * 3;
+  const size_t wanted = std::max(live + std::max(headroom_, proportionalRoom), initialHeapSize_);
   const size_t free = maxHeapSize_ - std::min(live, maxHeapSize_);
   oldLimit_ = std::min(wanted, maxHeapSize_ - std::min(free / 4, edenSize_));
 }

@@ -20,7 +20,11 @@ class HeapSizing {
   size_t maxHeapSize() const { return maxHeapSize_; }
   size_t edenSize() const { return edenSize_; }
   size_t oldLimit() const { return oldLimit_; }
+  // An object is promoted once it has survived this many young collections.
+  uint32_t promotionAge() const { return promotionAge_; }
 
+  // After each young collection, with the share of the young bytes that survived, and how full their space is now.
+  void noteSurvival(double survivingShare, double survivorOccupancy);
   // `timeShare` is the pause, as a part of the time since the previous collection of its kind ended.
   void noteYoungCollection(double timeShare, size_t oldUsed);
   void noteFullCollection(double timeShare);
@@ -30,8 +34,11 @@ class HeapSizing {
   void setLiveSize(size_t live);
 
  private:
+  void growEden(size_t oldUsed);
+
   static constexpr size_t kSmallestEden = 4 * kMiB;
   static constexpr size_t kSmallestHeadroom = 4 * kMiB;
+  static constexpr uint32_t kOldestSurvivor = 4;
 
   size_t initialHeapSize_ = 0;
   size_t maxHeapSize_ = 0;
@@ -39,6 +46,9 @@ class HeapSizing {
   size_t edenSize_ = 0;
   size_t oldLimit_ = 0;
   size_t headroom_ = kSmallestHeadroom;
+  uint32_t promotionAge_ = kOldestSurvivor;
+  bool isSurvivalHigh_ = false;
+  bool isEdenHeldBack_ = false;  // for that reason
   uint32_t costlyStreak_ = 0;
   uint32_t cheapStreak_ = 0;
 };

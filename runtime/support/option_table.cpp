@@ -71,8 +71,9 @@ Choice parseChoice(const Setting& setting) {
 }
 
 // HotSpot allows more for these limits than any use needs, so a value above Shunt's range means the top of that range.
-constexpr auto kCappedOptions = std::to_array<std::string_view>(
-    {"ActiveProcessorCount", "FreqInlineSize", "MaxInlineLevel", "MaxInlineSize", "MaxJavaStackTraceDepth"});
+constexpr auto kCappedOptions =
+    std::to_array<std::string_view>({"ActiveProcessorCount", "FreqInlineSize", "MaxInlineLevel", "MaxInlineSize",
+                                     "MaxJavaStackTraceDepth", "ParallelGCThreads"});
 
 // A double holds every integer that is in the range of an option.
 std::optional<double> readInteger(std::string_view text) {

@@ -101,6 +101,7 @@ enum class Sharing : uint8_t { Off, Auto, On, Dump };
   X(uint32_t, stressInterval, "StressInterval", 1000, 1, 1'000'000'000, "the N of the stress options") \
   X(bool, useContainerSupport, "UseContainerSupport", true, 0, 1, "keep to the memory and processor limits of the control group") \
   X(int32_t, activeProcessorCount, "ActiveProcessorCount", -1, -1, 65'536, "processors that the program is told of; below 1, those available") \
+  X(uint32_t, parallelGCThreads, "ParallelGCThreads", 0, 0, 8, "threads that share a large collection; 0 is one for each processor") \
   X(double, maxRamPercentage, "MaxRAMPercentage", 25, 0, 100, "largest heap as a share of memory, without -Xmx") \
   X(double, minRamPercentage, "MinRAMPercentage", 50, 0, 100, "the same if that share of memory is under 125 MiB") \
   X(double, initialRamPercentage, "InitialRAMPercentage", 0, 0, 100, "first heap as a share of memory, without -Xms") \
@@ -123,7 +124,6 @@ struct Options {
 
   bool compileEverything = false;   // -Xcomp
   Sharing sharing = Sharing::Auto;  // -Xshare
-  bool useSnapshot = true;          // false if some option needs a plain boot
   bool verboseGC = false;           // -verbose:gc
   bool verboseClass = false;        // -verbose:class
   bool enablePreview = false;       // --enable-preview

@@ -31,6 +31,21 @@ TEST(Sizing, EdenFollowsTheCostOfCollecting) {
   EXPECT_EQ(sizing.edenSize(), 4 * kMiB);
 }
 
+TEST(Sizing, WhereMuchSurvivesTheOldSpaceGrowsInPlaceOfEden) {
+  HeapSizing sizing(0, 2 * kGiB, 512 * kMiB);
+  sizing.noteSurvival(0.9, 1);
+  noteYoungCollections(sizing, 100, 0.2, 600 * kMiB);
+  sizing.setLiveSize(400 * kMiB);
+  EXPECT_EQ(sizing.edenSize(), 64 * kMiB);
+  EXPECT_EQ(sizing.oldLimit(), 800 * kMiB);
+
+  sizing.noteSurvival(0.1, 0.4);
+  noteYoungCollections(sizing, 100, 0.2, 600 * kMiB);
+  sizing.setLiveSize(400 * kMiB);
+  EXPECT_EQ(sizing.edenSize(), 512 * kMiB);
+  EXPECT_EQ(sizing.oldLimit(), 700 * kMiB);
+}
+
 TEST(Sizing, OldLimitFollowsWhatLivesBetweenXmsAndXmx) {
   HeapSizing sizing(100 * kMiB, kGiB, 256 * kMiB);
   EXPECT_EQ(sizing.oldLimit(), 100 * kMiB);
@@ -59,6 +74,11 @@ TEST(Sizing, LiveDataCanFillNearlyAllOfTheHeap) {
     ASSERT_EQ(outcome.status, 0) << outcome.errors;
     EXPECT_THAT(std::stoi(outcome.output), testing::AllOf(testing::Ge(92), testing::Le(100))) << elements;
   }
+}
+
+TEST(Sizing, SoftReferencesGiveWayEvenBeforeTheFirstCollection) {
+  const Outcome outcome = runShunt({"-Xmx16m", "heap.EarlySoftReference"});
+  EXPECT_EQ(outcome.output, "cleared\n") << outcome.errors;
 }
 
 TEST(Sizing, VerboseGcPrintsEachCollection) {
