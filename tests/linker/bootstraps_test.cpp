@@ -17,5 +17,11 @@ TEST(WellKnownBootstraps, BehaveAsTheLibrarysOwn) {
   EXPECT_EQ(library.statistic(kLinkedByVm), 0U);
 }
 
+TEST(WellKnownBootstraps, LeaveToTheLibraryWhatDoesNotFitAClassFile) {
+  EXPECT_EQ(harness::runShunt({"linker.LongName", "65000"}).output, "linked\n");
+  EXPECT_EQ(harness::runShunt({"linker.LongName", "65530"}).output,
+            "java.lang.IllegalArgumentException: UTF8 string too large\n");
+}
+
 }  // namespace
 }  // namespace shunt

@@ -134,9 +134,12 @@ void ClassWriter::addField(uint16_t access, std::string_view name, std::string_v
   append16(fields_.bytes, 0);  // attributes
 }
 
-Bytes ClassWriter::finish() {
+std::optional<Bytes> ClassWriter::finish() {
   const uint16_t self = classConstant(name_);
   const uint16_t super = classConstant("java/lang/Object");
+  if (!fits_) {
+    return std::nullopt;
+  }
   Bytes file;
   const auto appendList = [&file](const List& list) {
     append16(file, list.count);
@@ -159,6 +162,7 @@ Bytes ClassWriter::finish() {
 uint16_t ClassWriter::constant(const Bytes& entry) {
   const auto [position, isNew] = constantIndices_.try_emplace(entry, constants_.count);
   if (isNew) {
+    fits_ &= constants_.count < UINT16_MAX;
     constants_.count++;
     append(constants_.bytes, entry);
   }
@@ -174,6 +178,7 @@ uint16_t ClassWriter::constant(uint8_t tag, std::initializer_list<uint16_t> indi
 }
 
 uint16_t ClassWriter::utf8(std::string_view text) {
+  fits_ &= text.size() <= UINT16_MAX;
   Bytes entry{JVM_CONSTANT_Utf8};
   append16(entry, text.size());
   entry.insert(entry.end(), text.begin(), text.end());

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -82,7 +83,8 @@ class ClassWriter {
     appendMethod(access, name, descriptor, code);
   }
 
-  Bytes finish();
+  // Nothing if a text is too long for a constant, or the constants are too many.
+  std::optional<Bytes> finish();
 
  private:
   friend class CodeWriter;
@@ -105,6 +107,7 @@ class ClassWriter {
   List interfaces_;
   List fields_;
   List methods_;
+  bool fits_ = true;
 };
 
 }  // namespace shunt::bootstraps

@@ -39,10 +39,8 @@ std::optional<Texts> readRecipe(Site& site) {
       return std::nullopt;
     }
   }
-  const bool fitsConstants =
-      std::ranges::all_of(texts, [](const std::string& text) { return text.size() <= UINT16_MAX; });
   const bool usesAll = !site.hasMoreArguments() && texts.size() == site.type().parameters.size() + 1;
-  return fitsConstants && usesAll ? std::optional(texts) : std::nullopt;
+  return usesAll ? std::optional(texts) : std::nullopt;
 }
 
 void callHelper(CodeWriter& code, std::string_view name, std::string_view descriptor) {
@@ -164,7 +162,7 @@ Link linkConcatenation(Site& site) {
     }
     code.returnValue(BasicType::Reference);
   });
-  return {.target = &site.defineInLibrary(writer, kHelper)};
+  return {.target = site.defineInLibrary(writer, kHelper)};
 }
 
 }  // namespace shunt::bootstraps

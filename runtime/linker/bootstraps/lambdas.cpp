@@ -352,9 +352,10 @@ Link link(const Site& site, const Lambda& lambda) {
   const int32_t number =
       callKnown(thread, increment, {Handle(thread, lambdaCounter.objectOf(factory.mirror()))}).asInt();
   LambdaWriter writer(site, lambda, number);
-  Method& target = site.defineAsNestmate(writer.write());
-  return {.target = &target,
-          .appendix = Handle(thread, site.type().parameters.empty() ? newInstance(thread, *target.holder) : nullptr)};
+  Method* target = site.defineAsNestmate(writer.write());
+  const bool hasOneInstance = target != nullptr && site.type().parameters.empty();
+  return {.target = target,
+          .appendix = Handle(thread, hasOneInstance ? newInstance(thread, *target->holder) : nullptr)};
 }
 
 }  // namespace

@@ -172,7 +172,7 @@ Link linkRecordMethod(Site& site) {
   } else {
     return {};
   }
-  return {.target = &site.defineAsNestmate(writer)};
+  return {.target = site.defineAsNestmate(writer)};
 }
 
 }  // namespace shunt::bootstraps

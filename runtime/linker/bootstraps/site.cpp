@@ -64,9 +64,12 @@ const WellKnown* recognize(const Class& caller, uint16_t index) {
   return found == kWellKnown.end() ? nullptr : found;
 }
 
-Method& defineWithTarget(Thread& thread, Loader& loader, ClassWriter& writer, ClassDefinition definition) {
-  const Bytes bytes = writer.finish();
-  definition.bytes = bytes;
+Method* defineWithTarget(Thread& thread, Loader& loader, ClassWriter& writer, ClassDefinition definition) {
+  const std::optional<Bytes> bytes = writer.finish();
+  if (!bytes) {
+    return nullptr;
+  }
+  definition.bytes = *bytes;
   definition.expectedName = writer.name();
   definition.isHidden = true;
   definition.isWrittenByVm = true;
@@ -74,7 +77,7 @@ Method& defineWithTarget(Thread& thread, Loader& loader, ClassWriter& writer, Cl
   // The handle lasts until the site is linked, and keeps the class loaded.
   const Handle mirror(thread, klass.mirror());
   initializeClass(thread, klass);
-  return *std::ranges::find_if(klass.methods, [](const Method& method) { return method.access.isStatic(); });
+  return &*std::ranges::find_if(klass.methods, [](const Method& method) { return method.access.isStatic(); });
 }
 
 }  // namespace
@@ -121,7 +124,7 @@ Signature Site::resolve(std::string_view descriptor) const {
   return signature;
 }
 
-Method& Site::defineAsNestmate(ClassWriter& writer) const {
+Method* Site::defineAsNestmate(ClassWriter& writer) const {
   ClassDefinition definition;
   definition.nestHost = &nestHostOf(thread_, caller_);
   definition.protectionDomain = Handle(thread_, injected::protectionDomain.objectOf(caller_.mirror()));
@@ -130,7 +133,7 @@ Method& Site::defineAsNestmate(ClassWriter& writer) const {
   return defineWithTarget(thread_, *caller_.loader, writer, definition);
 }
 
-Method& Site::defineInLibrary(ClassWriter& writer, std::string_view nestHost) const {
+Method* Site::defineInLibrary(ClassWriter& writer, std::string_view nestHost) const {
   ClassDefinition definition;
   definition.nestHost = &loadClass(thread_, Loader::boot(), nestHost);
   definition.isWeak = realmOf(caller_).isMortal();

@@ -44,9 +44,10 @@ class Site {
   void addTarget(ClassWriter& writer, Body writeBody) const {
     writer.addMethod(JVM_ACC_PRIVATE | JVM_ACC_STATIC, kTargetName, targetDescriptor(), writeBody);
   }
-  // Both define and initialise the class as a hidden one, and return its target.
-  Method& defineAsNestmate(ClassWriter& writer) const;
-  Method& defineInLibrary(ClassWriter& writer, std::string_view nestHost) const;
+  // Both define and initialise the class as a hidden one, and return its target. Null if it does not fit a
+  // class file.
+  Method* defineAsNestmate(ClassWriter& writer) const;
+  Method* defineInLibrary(ClassWriter& writer, std::string_view nestHost) const;
 
  private:
   // No Java method can have this name, and reflection does not show it.
