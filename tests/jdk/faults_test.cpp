@@ -1,15 +1,14 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <csignal>
-#include <cstdio>
 #include <string>
 #include <vector>
 
 #include "runtime/support/fatal.h"
 #include "tests/harness/child_process.h"
 #include "tests/harness/embedded_vm.h"
+#include "tests/harness/scratch_folder.h"
 
 namespace shunt {
 namespace {
@@ -53,11 +52,11 @@ TEST(Faults, SoDoesAFatalError) {
 }
 
 TEST(Faults, SigquitShowsEveryStackAndTheProgramGoesOn) {
-  const std::string log = testing::TempDir() + "shunt-quit-" + std::to_string(getpid());
+  const harness::ScratchFolder folder;
+  const std::string log = folder / "dump";
   const Outcome outcome =
       harness::runCommand({"sh", "-c", R"("$0" -cp "$1" Quitter "$2" >"$2")", SHUNT_LAUNCHER, SHUNT_TEST_CLASSES, log});
   const std::string dump = harness::readFile(log);
-  std::remove(log.c_str());
   EXPECT_THAT(dump, HasSubstr("\"main\" #1 prio=5 "));
   EXPECT_THAT(dump,
               ContainsRegex("State: BLOCKED \\(on object monitor\\)\n\tat Quitter.audit[^\n]*\n\t- waiting to lock <"));

@@ -2,30 +2,21 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
-#include <fstream>
 #include <string>
 
 #include "tests/harness/child_process.h"
+#include "tests/harness/scratch_folder.h"
 
 namespace shunt {
 namespace {
 
 using harness::Outcome;
 using harness::runShunt;
+using harness::ScratchFolder;
 using testing::AllOf;
 using testing::HasSubstr;
 
 constexpr const char* kProgram = "natives.Launched";
-
-// A fresh folder that holds one file.
-std::string folderWith(const std::string& name, const std::string& bytes) {
-  const std::filesystem::path folder = std::filesystem::path(SHUNT_BUILD_DIR) / "scratch" /
-                                       testing::UnitTest::GetInstance()->current_test_info()->name();
-  std::filesystem::remove_all(folder);
-  std::filesystem::create_directories((folder / name).parent_path());
-  std::ofstream(folder / name, std::ios::binary) << bytes;
-  return folder;
-}
 
 std::string programBytes() {
   return harness::readFile(SHUNT_TEST_CLASSES "/natives/Launched.class");
@@ -75,21 +66,34 @@ TEST(Launch, RefusesAMissingMainClass) {
   expectRefusal({"Absent"}, "Could not find or load main class Absent");
 }
 
+TEST(Launch, ExplainsNothingOfAProgramThatDidNotStart) {
+  const Outcome plain = runShunt({"Absent"});
+  for (const char* option : {"-XX:ExplainClass=Absent", "-XX:ExplainFile=Absent.java"}) {
+    const Outcome explained = runShunt({option, "Absent"});
+    EXPECT_EQ(explained.errors, plain.errors);
+    EXPECT_EQ(explained.status, plain.status);
+  }
+}
+
 TEST(Launch, RefusesADamagedClass) {
   const std::string bytes = programBytes();
-  expectRefusal({"-cp", folderWith("natives/Launched.class", bytes.substr(0, bytes.size() / 2)), kProgram},
-                "ClassFormatError: Truncated class file");
+  const ScratchFolder folder;
+  folder.write("natives/Launched.class", bytes.substr(0, bytes.size() / 2));
+  expectRefusal({"-cp", folder.path(), kProgram}, "ClassFormatError: Truncated class file");
 }
 
 TEST(Launch, RefusesANewerClass) {
   constexpr size_t kMajorVersionLowByte = 7;
   std::string bytes = programBytes();
   bytes[kMajorVersionLowByte] = 62;
-  expectRefusal({"-cp", folderWith("natives/Launched.class", bytes), kProgram}, "class file version 62.0");
+  const ScratchFolder folder;
+  folder.write("natives/Launched.class", bytes);
+  expectRefusal({"-cp", folder.path(), kProgram}, "class file version 62.0");
 }
 
 TEST(Launch, RefusesADamagedJar) {
-  expectRefusal({"-jar", folderWith("a.jar", "not a jar") + "/a.jar"}, "Invalid or corrupt jarfile");
+  const ScratchFolder folder;
+  expectRefusal({"-jar", folder.write("a.jar", "not a jar")}, "Invalid or corrupt jarfile");
 }
 
 TEST(Launch, RefusesBadOptions) {

@@ -16,6 +16,7 @@
 #include "tests/harness/embedded_vm.h"
 
 extern "C" int jio_snprintf(char* buffer, size_t size, const char* format, ...);
+extern "C" int JVM_FindSignal(const char* name);
 extern "C" intptr_t JVM_DumpDynamicArchive();
 
 namespace shunt {
@@ -121,6 +122,12 @@ TEST(Signals, ReachTheirJavaHandler) {
   const harness::Outcome outcome = runShunt({"Signalled", "handled", "USR1"});
   EXPECT_EQ(outcome.output, "true\nSIGUSR1\nhook\n");
   EXPECT_EQ(outcome.status, 0);
+}
+
+TEST(Signals, HaveTheirOlderNamesToo) {
+  EXPECT_EQ(JVM_FindSignal("CLD"), SIGCHLD);
+  EXPECT_EQ(JVM_FindSignal("IO"), SIGIO);
+  EXPECT_EQ(JVM_FindSignal("POLL"), SIGIO);
 }
 
 TEST(Signals, TerminationRunsTheShutdownHooks) {

@@ -2,10 +2,10 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
-#include <fstream>
 #include <string>
 
 #include "tests/harness/child_process.h"
+#include "tests/harness/scratch_folder.h"
 
 namespace shunt {
 namespace {
@@ -25,25 +25,13 @@ constexpr const char* kLaunched = "natives.Launched";
 // Its name has a space and letters outside ASCII.
 class InFolder : public testing::Test {
  protected:
-  void SetUp() override {
-    fs::remove_all(folder);
-    fs::create_directories(folder);
-  }
-  void TearDown() override { fs::remove_all(folder); }
-
-  std::string write(const std::string& name, const std::string& bytes) const {
-    std::ofstream(folder / name, std::ios::binary) << bytes;
-    return folder / name;
-  }
-
   void runShell(const std::string& script) const {
     const std::string prelude = R"(set -e; cd "$1"; CLASSES=$2; )";
-    const Outcome outcome = runCommand({"sh", "-c", prelude + script, "sh", folder, SHUNT_TEST_CLASSES});
+    const Outcome outcome = runCommand({"sh", "-c", prelude + script, "sh", folder.path(), SHUNT_TEST_CLASSES});
     ASSERT_EQ(outcome.status, 0) << outcome.errors;
   }
 
-  const fs::path folder = fs::path(SHUNT_BUILD_DIR) / "scratch" /
-                          (std::string("größe 大 ") + testing::UnitTest::GetInstance()->current_test_info()->name());
+  const harness::ScratchFolder folder{"größe 大"};
 };
 
 using Launching = InFolder;
@@ -93,12 +81,12 @@ TEST_F(Launching, LogsCollectionsToAFile) {
 
 TEST_F(Launching, ReadsFilesOfOptionsAsWindowsSavesThem) {
   const std::string text = "\xEF\xBB\xBF# A comment\r\n\r\n\"-Dkey=a b\"\r\n";
-  const std::string file = write("options", text);
+  const std::string file = folder.write("options", text);
   EXPECT_EQ(runShunt({"@" + file, kLaunched, "key"}).output, "a b\nhook\n");
   EXPECT_EQ(runShunt({"-XX:VMOptionsFile=" + file, kLaunched, "key"}).output, "a b\nhook\n");
-  const std::string flags = write("flags", "ActiveProcessorCount=5\r\n+UseG1GC\r\n");
+  const std::string flags = folder.write("flags", "ActiveProcessorCount=5\r\n+UseG1GC\r\n");
   EXPECT_EQ(runShunt({"-XX:Flags=" + flags, kResources, "processors"}).output, "5\n");
-  const std::string wide = write("wide", std::string("\xFF\xFE-\0D\0a\0", 8));
+  const std::string wide = folder.write("wide", std::string("\xFF\xFE-\0D\0a\0", 8));
   EXPECT_THAT(runShunt({"@" + wide, kLaunched}).errors, HasSubstr("UTF-16"));
   EXPECT_THAT(runShunt({"-XX:VMOptionsFile=" + wide, kLaunched}).errors, HasSubstr("UTF-16"));
 }
@@ -107,8 +95,9 @@ TEST_F(Launching, FindsClassesOutsideAsciiInEveryLocale) {
   fs::copy(SHUNT_TEST_CLASSES "/natives", folder / "natives");
   for (const auto& [locale, charset] : {std::pair("LC_ALL=C", "ANSI_X3.4-1968"), {"LC_ALL=C.UTF-8", "UTF-8"}}) {
     const std::string expected = std::string(charset) + "\nhook\n";
-    EXPECT_EQ(runCommand({"env", locale, SHUNT_LAUNCHER, "-cp", folder, kLaunched, "file.encoding"}).output, expected);
-    EXPECT_EQ(runCommand({"env", "--chdir", folder, locale, SHUNT_LAUNCHER, kLaunched, "file.encoding"}).output,
+    EXPECT_EQ(runCommand({"env", locale, SHUNT_LAUNCHER, "-cp", folder.path(), kLaunched, "file.encoding"}).output,
+              expected);
+    EXPECT_EQ(runCommand({"env", "--chdir", folder.path(), locale, SHUNT_LAUNCHER, kLaunched, "file.encoding"}).output,
               expected);
   }
 }

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/stat.h>
 
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -9,6 +11,7 @@
 
 #include "runtime/jdk/snapshot/snapshot_file.h"
 #include "tests/harness/child_process.h"
+#include "tests/harness/scratch_folder.h"
 
 namespace shunt {
 namespace {
@@ -16,19 +19,12 @@ namespace {
 namespace fs = std::filesystem;
 using harness::Outcome;
 using harness::runShunt;
+using harness::ScratchFolder;
 using testing::HasSubstr;
 using Words = std::vector<std::string>;
 
 constexpr const char* kWorld = "snapshot.World";
 constexpr const char* kSnapshot = SHUNT_JDK "/lib/server/startup.snapshot";
-
-fs::path freshFolder() {
-  const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
-  const fs::path folder = fs::path(SHUNT_BUILD_DIR) / "scratch" / test.test_suite_name() / test.name();
-  fs::remove_all(folder);
-  fs::create_directories(folder);
-  return folder;
-}
 
 // `setting` is what `env` takes: a directory and variables.
 Outcome runIn(const Words& setting, const Words& arguments) {
@@ -85,8 +81,11 @@ const std::vector<Scene> kScenes = {
      "Unknown module"},
     {"BadExports", {}, {"--add-exports=java.base=ALL-UNNAMED"}, "initialization of boot layer"},
     {"SecurityManager", {}, {"-Djava.security.manager"}, "AccessControlException"},
+    {"SystemLoader", {}, {"-Djava.system.class.loader=snapshot.World$SystemLoader"}, "no context yet\n"},
+    {"Batch", {}, {"-Xbatch"}, "Thread[Signal Dispatcher,9,system] 4 false"},
     {"FewerModules", {}, {"--limit-modules=java.se"}, "java.sql", false},
     {"MoreModules", {}, {"--add-modules=jdk.incubator.vector"}, "incubator", false},
+    {"BootClassPath", {}, {"-Xbootclasspath/a:/nowhere"}, "main", false},
     {"BootProperty", {}, {"-Djava.lang.Integer.IntegerCache.high=1000"}, "main", false},
     {"SystemAssertions", {}, {"-ea:java.lang..."}, "true true", false},
     {"SmallHeap", {}, {"-Xmx2m"}, "2097152", false},
@@ -129,16 +128,45 @@ TEST(Snapshot, LoadsDormantClassesOnlyOnDemand) {
   EXPECT_GT(woken(kWorld), 2 * woken("Hello"));
 }
 
+TEST(Snapshot, ServesBatchModeOnlyIfAskedTo) {
+  const auto woken = [](const char* sharing) {
+    return runShunt({sharing, "-Xbatch", "-XX:+PrintStatistics", "Hello"}).statistic("classes taken from the snapshot");
+  };
+  EXPECT_EQ(woken("-Xshare:auto"), 0U);
+  EXPECT_GT(woken("-Xshare:on"), 0U);
+}
+
+std::string objectsIn(const std::string& file) {
+  snapshot::Header header{};
+  std::memcpy(&header, file.data(), sizeof(header));
+  const auto [offset, size] = header.sections.of(snapshot::Section::Objects);
+  return file.substr(offset, size);
+}
+
 TEST(Snapshot, KeepsNothingOfTheRunThatMadeIt) {
-  const fs::path folder = freshFolder();
+  const ScratchFolder folder;
   const std::string file = folder / "made.snapshot";
-  const Words setting{"-C", folder, "LD_LIBRARY_PATH=/telltale", "TZ=telltale", "JAVA_TOOL_OPTIONS=-Dtelltale=1"};
+  const Words setting{
+      "-C",          folder.path(),
+      "LC_ALL=C",    "LD_LIBRARY_PATH=/telltale",
+      "TZ=telltale", "JAVA_TOOL_OPTIONS=-Dtelltale=1 -Xmx8m",
+  };
   ASSERT_EQ(runIn(setting, {"-Xshare:dump", "-XX:SnapshotFile=" + file}).status, 0);
   const std::string bytes = harness::readFile(file);
   for (const std::string& trace : Words{"telltale", fs::canonical(SHUNT_BUILD_DIR)}) {
     EXPECT_EQ(bytes.find(trace), std::string::npos) << trace;
   }
+  EXPECT_TRUE(objectsIn(bytes) == objectsIn(harness::readFile(kSnapshot))) << "the heaps of two dumps differ";
   EXPECT_EQ(seeWorld({}, {"-XX:SnapshotFile=" + file}, "-Xshare:on").output, seeWorld({}, {}, "-Xshare:off").output);
+}
+
+TEST(Snapshot, ReplacesOnlyARegularFile) {
+  const ScratchFolder folder;
+  const std::string pipe = folder / "pipe";
+  ASSERT_EQ(mkfifo(pipe.c_str(), S_IRUSR | S_IWUSR), 0);
+  EXPECT_THAT(runShunt({"-Xshare:dump", "-XX:SnapshotFile=" + pipe}).errors, HasSubstr("not a regular file"));
+  EXPECT_TRUE(fs::is_fifo(pipe));
+  EXPECT_EQ(runShunt({"-XX:SnapshotFile=" + pipe, "Hello"}).status, 0);
 }
 
 class SnapshotCopy : public testing::Test {
@@ -164,7 +192,8 @@ class SnapshotCopy : public testing::Test {
   const fs::path& file() const { return file_; }
 
  private:
-  fs::path file_ = freshFolder() / "copy.snapshot";
+  ScratchFolder folder_;
+  fs::path file_ = folder_ / "copy.snapshot";
 };
 
 TEST_F(SnapshotCopy, IsUsedIfItIsWhole) {

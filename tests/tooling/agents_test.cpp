@@ -1,13 +1,11 @@
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <unistd.h>
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "tests/harness/child_process.h"
+#include "tests/harness/scratch_folder.h"
 
 namespace shunt {
 namespace {
@@ -20,7 +18,6 @@ using testing::HasSubstr;
 class Agents : public testing::Test {
  protected:
   void SetUp() override {
-    std::filesystem::create_directories(folder);
     // clang-format off
     const Outcome packing = runShunt({"tooling.Packer",
         jar("agent"), "Premain-Class:tooling.Rewriter ", "Boot-Class-Path:missing.jar  early%20boot.jar",
@@ -34,12 +31,10 @@ class Agents : public testing::Test {
     ASSERT_EQ(packing.status, 0) << packing.errors;
   }
 
-  void TearDown() override { std::filesystem::remove_all(folder); }
-
-  std::string jar(const std::string& name) const { return fmt::format("{}/{}.jar", folder, name); }
+  std::string jar(const std::string& name) const { return folder / (name + ".jar"); }
   std::string agent(const std::string& argument) const { return "-javaagent:" + jar("agent") + argument; }
 
-  const std::string folder = fmt::format("{}shunt agents {}", testing::TempDir(), getpid());
+  const harness::ScratchFolder folder{"with a space"};
 };
 
 TEST_F(Agents, TransformInTheOrderOfTheCommandLine) {

@@ -3,14 +3,12 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <unistd.h>
 
-#include <cstdio>
-#include <fstream>
 #include <string>
 #include <vector>
 
 #include "tests/harness/child_process.h"
+#include "tests/harness/scratch_folder.h"
 
 namespace shunt {
 namespace {
@@ -29,11 +27,9 @@ CompileCommands commandsOf(std::string_view text) {
 }
 
 CompileCommands commandsInFile(const std::string& contents) {
-  const std::string path = fmt::format("{}commands-{}", testing::TempDir(), getpid());
-  std::ofstream(path) << contents;
+  const harness::ScratchFolder folder;
   CompileCommands commands;
-  commands.readFile(path);
-  std::remove(path.c_str());
+  commands.readFile(folder.write("commands", contents));
   return commands;
 }
 

@@ -11,11 +11,18 @@ import java.util.Set;
 import java.util.TimeZone;
 import java.util.TreeMap;
 import java.util.concurrent.ForkJoinPool;
-import java.util.stream.Collectors;
 import javax.tools.ToolProvider;
 
 /** Prints what a program can see of its process and of the boot. */
 public final class World {
+    /** For -Djava.system.class.loader, which runs it before the boot has ended. */
+    public static final class SystemLoader extends ClassLoader {
+        public SystemLoader(ClassLoader parent) {
+            super("own", parent);
+            System.out.println(Thread.currentThread().getContextClassLoader() == null ? "no context yet" : "context");
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         switch (args.length == 0 ? "" : args[0]) {
             case "order" -> System.out.println(Set.of(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17));
@@ -71,9 +78,12 @@ public final class World {
     private static void describeThreads() {
         Thread main = Thread.currentThread();
         System.out.println(main + " " + main.getId() + " " + main.getThreadGroup().activeCount());
-        System.out.println(Thread.getAllStackTraces().keySet().stream().map(Thread::toString).sorted()
-            .collect(Collectors.joining(" ")));
+        Thread.getAllStackTraces().keySet().stream().map(World::describe).sorted().forEach(System.out::println);
         System.out.println(new Thread().getName() + " " + new Thread().getId());
+    }
+
+    private static String describe(Thread thread) {
+        return thread + " " + thread.getId() + " " + (thread.getContextClassLoader() != null);
     }
 
     /** Each of these is read once, when its class is first used. */
