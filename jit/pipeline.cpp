@@ -24,10 +24,6 @@
 namespace shunt::jit {
 namespace {
 
-bool hasLoopAnchor(const Block* block) {
-  return std::ranges::count(block->nodes, Opcode::LoopAnchor, &Node::opcode) != 0;
-}
-
 #ifdef NDEBUG
 constexpr bool kAlwaysVerifies = false;
 #else
@@ -40,7 +36,21 @@ void verify(Graph& graph, std::string_view stage) {
   }
 }
 
-const CompiledCode* buildAndInstall(const Task& task) {
+// Each input of a phi may become a move, and each value of a snapshot an entry in an exit's table. So these grow as a
+// method's variables times its edges and guards.
+bool isTooLarge(const Graph& graph) {
+  constexpr size_t kMostValues = 1'000'000;
+  size_t values = 0;
+  for (const Block* block : graph.blocks) {
+    values += block->phis.size() * block->predecessors.size();
+    for (const Node* node : block->nodes) {
+      values += node->hasSnapshot() ? node->inputs.back()->inputs.size() : 0;
+    }
+  }
+  return values > kMostValues;
+}
+
+CompileResult buildAndInstall(const Task& task) {
   // The stubs come first in the code cache.
   stubs();
   const auto log = sitelog::isOn ? std::make_unique<CompilationLog>() : nullptr;
@@ -48,6 +58,9 @@ const CompiledCode* buildAndInstall(const Task& task) {
   graph.log = log.get();
   buildGraph(graph, task);
   optimize(graph, task.level);
+  if (isTooLarge(graph)) {
+    return {.isRefused = true};
+  }
   if (options.printIR) {
     print(fmt::format("{}\n{}", describe(task), toString(graph)));
   }
@@ -63,7 +76,7 @@ const CompiledCode* buildAndInstall(const Task& task) {
   description->logId = log == nullptr ? 0 : log->id();
   const CompiledCode* installed = description.get();
   if (installCode(code, std::move(description), [&] { return describe(task); }) == 0) {
-    return nullptr;
+    return {};
   }
   if (shouldPrintAssembly(*task.method)) {
     print(listAssembly(*installed, code));
@@ -71,7 +84,14 @@ const CompiledCode* buildAndInstall(const Task& task) {
   if (log != nullptr) {
     log->write(*installed, code);
   }
-  return installed;
+  return {.code = installed};
+}
+
+const char* outcomeOf(const CompileResult& result) {
+  if (result.code != nullptr) {
+    return "compiled";
+  }
+  return result.isRefused ? "too large to compile" : "no room in the code cache for";
 }
 
 void count(const Task& task, std::chrono::steady_clock::duration time) {
@@ -85,8 +105,7 @@ void count(const Task& task, std::chrono::steady_clock::duration time) {
 }  // namespace
 
 void optimize(Graph& graph, Level level) {
-  verify(graph, "building");
-  const bool hasLoops = std::ranges::any_of(graph.blocks, hasLoopAnchor);
+  const bool hasLoops = graph.hasNode(Opcode::LoopAnchor);
   for (const Pass& pass : passesOf(level)) {
     if ((pass.isEnabled == nullptr || *pass.isEnabled) && (hasLoops || !pass.isForLoops)) {
       pass.run(graph);
@@ -97,23 +116,22 @@ void optimize(Graph& graph, Level level) {
 
 CompileResult compile(const Task& task) {
   const auto start = std::chrono::steady_clock::now();
-  const CompiledCode* code = nullptr;
+  CompileResult result;
   try {
-    code = hasRoomForMethod(*task.method) ? buildAndInstall(task) : nullptr;
+    result = hasRoomForMethod(*task.method) ? buildAndInstall(task) : CompileResult();
   } catch (const MalformedBytecode&) {
     // The interpreter reports it when the method is called.
     return {.isRefused = true};
   } catch (const std::bad_alloc&) {
-    return {.isRefused = true};
+    result.isRefused = true;
   }
-  if (code != nullptr) {
+  if (result.code != nullptr) {
     count(task, std::chrono::steady_clock::now() - start);
   }
   if (reportsTierChanges()) {
-    reportTierChange(
-        fmt::format("{} {}\n", code != nullptr ? "compiled" : "no room in the code cache for", describe(task)));
+    reportTierChange(fmt::format("{} {}\n", outcomeOf(result), describe(task)));
   }
-  return {.code = code};
+  return result;
 }
 
 }  // namespace shunt::jit

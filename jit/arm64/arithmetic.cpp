@@ -49,17 +49,13 @@ uint32_t integerInstructionFor(Opcode opcode) {
   }
 }
 
-uint32_t bitsIn(Kind kind) {
-  return isWide(kind) ? 64 : 32;
-}
-
 // The immediate that the instruction takes for this value, if it has one.
 std::optional<uint64_t> immediateFor(Opcode opcode, Kind kind, int64_t value) {
   if (isShift(opcode) || opcode == Opcode::RotateRight) {
-    return value & (bitsIn(kind) - 1);
+    return value & (bitsOf(kind) - 1);
   }
   const bool isLogical = opcode == Opcode::And || opcode == Opcode::Or || opcode == Opcode::Xor;
-  if (isLogical && a64::Utils::isLogicalImm(unsignedValue(kind, value), bitsIn(kind))) {
+  if (isLogical && a64::Utils::isLogicalImm(unsignedValue(kind, value), bitsOf(kind))) {
     return unsignedValue(kind, value);
   }
   return std::nullopt;

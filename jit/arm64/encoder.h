@@ -19,10 +19,6 @@ inline constexpr Register kOffsetTemporary{15};
 inline constexpr Register kAddressTemporary{16};
 inline constexpr Register kValueTemporary{17};
 
-inline bool isWide(Kind kind) {
-  return kind == Kind::Long || kind == Kind::Double;
-}
-
 inline a64::Gp general(Kind kind, Register reg) {
   return isWide(kind) ? a64::Gp(a64::x(reg.code)) : a64::Gp(a64::w(reg.code));
 }

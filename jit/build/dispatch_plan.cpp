@@ -124,18 +124,26 @@ size_t countSelected(const Profile& profile) {
 }
 
 bool suitsJumpTable(Targets targets) {
-  std::vector<uint32_t> ids;
-  for (const Profile::Target& target : targets) {
-    if (target.method->bytecode.empty() || target.method->bytecode.size() > kMaxJumpTableBodySize) {
-      return false;
-    }
-    std::ranges::transform(target.classes, std::back_inserter(ids), &Class::id);
-  }
-  const auto [lowest, highest] = std::ranges::minmax(ids);
-  return highest - lowest < kMaxJumpTableRows;
+  const auto isSmall = [](const Profile::Target& target) {
+    return !target.method->bytecode.empty() && target.method->bytecode.size() <= kMaxJumpTableBodySize;
+  };
+  const auto [lowest, highest] = spanOfIds(targets);
+  return highest - lowest < kMaxJumpTableRows && std::ranges::all_of(targets, isSmall);
 }
 
 }  // namespace
+
+std::pair<uint32_t, uint32_t> spanOfIds(Targets targets) {
+  uint32_t lowest = UINT32_MAX;
+  uint32_t highest = 0;
+  for (const Profile::Target& target : targets) {
+    for (const Class* klass : target.classes) {
+      lowest = std::min(lowest, klass->id);
+      highest = std::max(highest, klass->id);
+    }
+  }
+  return {lowest, highest};
+}
 
 DispatchPlan::DispatchPlan(const Profile& profile) {
   const Targets targets = profile.targets;

@@ -4,6 +4,9 @@
 
 namespace shunt::jit {
 
+// The lowest and the highest id of their classes.
+std::pair<uint32_t, uint32_t> spanOfIds(std::span<const Profile::Target> targets);
+
 // How optimized code finds the target of a call that has a profile.
 struct DispatchPlan {
   explicit DispatchPlan(const Profile& profile);

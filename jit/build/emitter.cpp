@@ -146,14 +146,7 @@ Node& Emitter::makeAccess(Opcode opcode, Kind kind, const Place& place) const {
   Node& node = make(opcode, kind, {place.base ? place.base : none, place.index ? place.index : none});
   node.immediate = place.offset;
   node.shift = place.shift;
-  if (const Node& index = *node.inputs[1]; index.isConstant() && std::in_range<int32_t>(index.immediate)) {
-    const int64_t offset = place.offset + (index.immediate << place.shift);
-    if (std::in_range<int32_t>(offset)) {
-      node.inputs[1] = none;
-      node.immediate = offset;
-      node.shift = 0;
-    }
-  }
+  foldConstantIndex(graph_, node);
   node.type = place.type;
   node.order = place.order;
   node.isRaw = place.rawState != nullptr;
@@ -246,18 +239,10 @@ void Emitter::leaveIfNull(Node* object, Join& join, Inputs values) {
   leaveIf(Relation::Equal, object, zero(Kind::Reference), join, values);
 }
 
-Node* Emitter::newPhi(Block& block, Node* value, size_t paths) {
-  Node& phi = make(Opcode::Phi, value->kind);
-  phi.inputs.assign(paths, value);
-  phi.block = &block;
-  block.phis.push_back(&phi);
-  return &phi;
-}
-
 void Emitter::addPath(Block& from, Join& join, Values values) {
   if (join.block == nullptr) {
     join.block = graph_.newBlock();
-    join.values.assign(values.begin(), values.end());
+    join.values = graph_.copy(values);
     join.snapshot = snapshot_;
   }
   if (join.snapshot != snapshot_ || join.expectsLatePaths) {
@@ -268,7 +253,9 @@ void Emitter::addPath(Block& from, Join& join, Values values) {
     Node*& merged = join.values[i];
     const bool differs = merged->resolved() != values[i]->resolved();
     if (merged->block != &block && (differs || (join.expectsLatePaths && join.mayChangeLate[i]))) {
-      merged = newPhi(block, merged, block.predecessors.size());
+      Node& phi = graph_.newPhi(block, merged->kind);
+      phi.inputs.assign(block.predecessors.size(), merged);
+      merged = &phi;
     } else if (merged->block != &block && merged != values[i]) {
       merged = merged->resolved();  // the paths know different things of it
     }

@@ -16,7 +16,7 @@ struct Fork {
 // may come after the code that follows has been built.
 struct Join {
   Block* block = nullptr;
-  std::vector<Node*> values;
+  std::span<Node*> values;
   bool expectsLatePaths = false;
   std::vector<bool> mayChangeLate;  // then, for each value
   Node* snapshot = nullptr;         // one that holds on all the paths
@@ -41,6 +41,11 @@ inline Place elementOf(Node* array, Node* index, BasicType type) {
           .offset = arrayDataOffset(sizeOf(type)),
           .type = type,
           .memory = elementMemory(type)};
+}
+
+// Without the order that a volatile field asks for.
+inline Place plainFieldOf(Node* object, const Field& field) {
+  return {.base = object, .offset = field.offset, .type = field.type, .memory = fieldMemory(field.offset)};
 }
 
 // Appends nodes to the current block, folding what it can. After a jump there is no current block; nodes that are
@@ -123,7 +128,6 @@ class Emitter {
   void rememberSnapshot(const Block& block);
   Fork fork(Node& test);
   void addPath(Block& from, Join& join, Values values);
-  Node* newPhi(Block& block, Node* value, size_t paths);
   Node* divideByConstant(Node* dividend, int64_t divisor);
 
   Graph& graph_;

@@ -21,7 +21,8 @@ std::vector<const Handler*> handlersAt(const RegisterCode& code, uint32_t instru
 
 }  // namespace
 
-FlowMap::FlowMap(const RegisterCode& code, uint32_t entry) : code_(code), regionOf_(code.instructions.size()) {
+FlowMap::FlowMap(const RegisterCode& code, uint32_t entry, std::pmr::memory_resource* memory)
+    : code_(code), memory_(memory) {
   findRuns(entry);
   if (!code.handlers.empty()) {
     findCatchers();
@@ -48,11 +49,12 @@ uint32_t FlowMap::lastRankOfLoop(uint32_t header) const {
 }
 
 void FlowMap::findRuns(uint32_t entry) {
+  regionOf_.resize(code_.instructions.size());
   bool followsExit = true;
   for (uint32_t index = 0; index < code_.instructions.size(); index++) {
     const Instruction& instruction = code_.instructions[index];
     if (followsExit || instruction.isJumpTarget || index == entry) {
-      regions_.emplace_back().start = index;
+      regions_.emplace_back(memory_).start = index;
     }
     regions_.back().end = index + 1;
     regionOf_[index] = regions_.size() - 1;
@@ -72,10 +74,13 @@ void FlowMap::findCatchers() {
   std::optional<uint32_t> current;
   for (uint32_t index = 0; index < count; index++) {
     if (isBoundary[index]) {
-      std::vector<const Handler*> handlers = handlersAt(code_, index);
+      const std::vector<const Handler*> handlers = handlersAt(code_, index);
       current = handlers.empty() ? std::nullopt : std::optional(catchers.try_emplace(handlers, size()).first->second);
       if (current == size()) {
-        regions_.push_back({.start = index, .end = index, .handlers = std::move(handlers), .successors = {}});
+        Region& catcher = regions_.emplace_back(memory_);
+        catcher.start = index;
+        catcher.end = index;
+        catcher.handlers.assign(handlers.begin(), handlers.end());
       }
     }
     catcherOf_[index] = current;
@@ -83,7 +88,7 @@ void FlowMap::findCatchers() {
 }
 
 void FlowMap::connect(Region& region) const {
-  std::vector<uint32_t>& successors = region.successors;
+  List<uint32_t>& successors = region.successors;
   for (const Handler* handler : region.handlers) {
     successors.push_back(regionAt(handler->target));
   }
@@ -111,8 +116,11 @@ void FlowMap::connect(Region& region) const {
 }
 
 void FlowMap::rank(uint32_t entry) {
-  std::vector<bool> isReached(size());
-  std::vector<std::pair<uint32_t, size_t>> path{{entry, 0}};
+  List<bool> isReached(size(), false, memory_);
+  List<std::pair<uint32_t, size_t>> path(memory_);
+  path.reserve(size());
+  ranked_.reserve(size());
+  path.emplace_back(entry, 0);
   isReached[entry] = true;
   while (!path.empty()) {
     auto& [region, next] = path.back();
@@ -135,8 +143,8 @@ void FlowMap::rank(uint32_t entry) {
 
 void FlowMap::classify() {
   // Compilers keep a loop's bytecode together, so what a backward jump spans is a good guess at its loop.
-  std::vector<int32_t> loopsBeginning(size() + 1);
-  std::vector<bool> isReachedNormally(size());
+  List<int32_t> loopsBeginning(size() + 1, memory_);
+  List<bool> isReachedNormally(size(), false, memory_);
   isReachedNormally[ranked_[0]] = true;
   for (const uint32_t index : ranked_) {
     Region& region = regions_[index];

@@ -2,19 +2,20 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
-#include "runtime/bytecode/register_code.h"
+#include "jit/ir/node.h"
 
 namespace shunt::jit {
 
 // A run of instructions that is entered only at its start; or a catcher, which has no instructions and picks among the
 // handlers that cover some.
 struct Region {
+  explicit Region(std::pmr::memory_resource* memory) : handlers(memory), successors(memory) {}
+
   uint32_t start = 0;  // of a catcher, an instruction that it serves
   uint32_t end = 0;
-  std::vector<const Handler*> handlers;
-  std::vector<uint32_t> successors;
+  List<const Handler*> handlers;
+  List<uint32_t> successors;
   uint32_t rank = 0;           // in reverse postorder
   uint32_t lastLatchRank = 0;  // of a header: the highest rank that has an edge to it
   bool isHeader = false;       // entered from a region of the same or a higher rank; every cycle has one
@@ -27,7 +28,7 @@ struct Region {
 // The control flow of a method's register code, as seen from one entry.
 class FlowMap {
  public:
-  FlowMap(const RegisterCode& code, uint32_t entry);
+  FlowMap(const RegisterCode& code, uint32_t entry, std::pmr::memory_resource* memory);
 
   size_t size() const { return regions_.size(); }
   const Region& operator[](uint32_t region) const { return regions_[region]; }
@@ -48,10 +49,11 @@ class FlowMap {
   bool findIrreducibleLoop() const;
 
   const RegisterCode& code_;
-  std::vector<Region> regions_;
-  std::vector<uint32_t> regionOf_;
-  std::vector<std::optional<uint32_t>> catcherOf_;  // empty without handlers
-  std::vector<uint32_t> ranked_;
+  std::pmr::memory_resource* memory_;
+  List<Region> regions_{memory_};
+  List<uint32_t> regionOf_{memory_};
+  List<std::optional<uint32_t>> catcherOf_{memory_};  // empty without handlers
+  List<uint32_t> ranked_{memory_};
   bool isIrreducible_ = false;
 };
 

@@ -19,6 +19,22 @@ constexpr uint64_t kEnoughCalls = 8;
 // Below this many runs for each run of the root, a call with several targets is not worth their copies.
 constexpr float kPolymorphicFrequency = 0.01F;
 
+// The ids in between get cases too: a sparse switch would become a binary search, which mispredicts at every step.
+std::vector<SwitchCase> casesByClassId(std::span<const Profile::Target> targets) {
+  const auto [lowest, highest] = spanOfIds(targets);
+  std::vector<SwitchCase> cases;
+  cases.reserve(highest - lowest + 1);
+  for (uint32_t id = lowest; id <= highest; id++) {
+    cases.push_back({.key = static_cast<int32_t>(id), .target = 0});
+  }
+  for (uint32_t i = 0; i < targets.size(); i++) {
+    for (const Class* klass : targets[i].classes) {
+      cases[klass->id - lowest].target = i + 1;
+    }
+  }
+  return cases;
+}
+
 }  // namespace
 
 // One call while its class tests are being built.
@@ -220,23 +236,11 @@ void Parser::callAndSelect(Dispatch& dispatch, std::span<const Profile::Target> 
 }
 
 void Parser::callByJumpTable(Dispatch& dispatch, std::span<const Profile::Target> targets) {
-  auto& cases = *emit_.graph().make<List<SwitchCase>>(emit_.graph().memory());
-  for (uint32_t i = 0; i < targets.size(); i++) {
-    relyOnIds(emit_, targets[i].classes);
-    for (const Class* klass : targets[i].classes) {
-      cases.push_back({.key = static_cast<int32_t>(klass->id), .target = i + 1});
-    }
+  for (const Profile::Target& target : targets) {
+    relyOnIds(emit_, target.classes);
   }
-  // The ids in between get cases too: a sparse switch would become a binary search, which mispredicts at every step.
-  std::ranges::sort(cases, {}, &SwitchCase::key);
-  for (size_t i = 1, count = cases.size(); i < count; i++) {
-    for (int32_t id = cases[i - 1].key + 1; id < cases[i].key; id++) {
-      cases.push_back({.key = id, .target = 0});
-    }
-  }
-  std::ranges::sort(cases, {}, &SwitchCase::key);
   Node& node = emit_.make(Opcode::Switch, Kind::Void, {idOfClass(emit_, dispatch.classWord)});
-  node.cases = cases;
+  node.cases = emit_.graph().copy(casesByClassId(targets));
   const std::span<Block* const> successors = emit_.finish(node, targets.size() + 1);
   if (successors.empty()) {
     return;

@@ -72,7 +72,7 @@ void Parser::parseCatcher(const Region& catcher) {
   Node* exception = emit_.add(Opcode::Catch, Kind::Reference);
   exception->isNonNull = true;
   if (catcher.isHeader) {
-    poll(RuntimeFunction::Poll);
+    poll(RuntimeFunction::PollWithoutThrowing);
   }
   const auto catchTypeOf = [&](const Handler* handler) {
     return handler->catchTypeIndex == 0 ? &known::object.get()
@@ -89,7 +89,7 @@ void Parser::parseCatcher(const Region& catcher) {
     match.state = frameState();
     match.writes = kAllMemory;
     exception = emit_.add(Opcode::Copy, Kind::Reference, {emit_.add(match)});
-    picked = emit_.binary(Opcode::ShiftRight, &match, emit_.int32(32));
+    picked = emit_.binary(Opcode::ShiftRight, &match, emit_.int32(bitsOf(Kind::Int)));
   }
   for (size_t i = 0; i < catcher.handlers.size(); i++) {
     const Handler& handler = *catcher.handlers[i];

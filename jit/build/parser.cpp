@@ -4,6 +4,7 @@
 
 #include "runtime/bytecode/liveness.h"
 #include "runtime/bytecode/translator.h"
+#include "runtime/linker/async_requests.h"
 #include "runtime/model/descriptor.h"
 
 namespace shunt::jit {
@@ -13,7 +14,6 @@ void buildGraph(Graph& graph, const Task& task) {
   Parser(compilation, registerCodeOf(*task.method), nullptr).parseRoot();
   graph.position = {};
   graph.sortBlocks();
-  graph.applyReplacements();
 }
 
 Parser::Parser(Compilation& compilation, const RegisterCode& code, Parser* caller)
@@ -23,11 +23,16 @@ Parser::Parser(Compilation& compilation, const RegisterCode& code, Parser* calle
       caller_(caller),
       depth_(caller == nullptr ? 0 : caller->depth_ + 1),
       index_(caller == nullptr ? compilation.task.loop.value_or(0) : 0),
-      flow_(code, index_),
+      flow_(code, index_, memory()),
       profile_(chooseProfile()),
       frequencyOfOneRun_(findFrequencyOfOneRun()),
-      slots_(std::max<size_t>(code.slotCount, code.method->argumentTypes.size())),
-      entries_(flow_.size()) {
+      slots_(std::max<size_t>(code.slotCount, code.method->argumentTypes.size()), memory()),
+      entries_(flow_.size(), memory()),
+      pendingRanks_(std::pmr::polymorphic_allocator<>(memory())),
+      listed_(memory()),
+      outgoing_(memory()) {
+  listed_.reserve(slots_.size());
+  outgoing_.reserve(slots_.size());
   emit_.graph().hasHandlers |= !code.handlers.empty();
 }
 
@@ -78,8 +83,9 @@ void Parser::parseRegion(uint32_t region) {
   emit_.graph().position = position();
   const Join& join = entries_[region].join;
   emit_.enter(join);
+  const std::span<const LiveSlot> live = liveSlotsOf(region);
   for (size_t i = 0; i < join.values.size(); i++) {
-    slots_[liveSlotsOf(region)[i].slot] = join.values[i];
+    slots_[live[i].slot] = join.values[i];
   }
   if (region_->isCatcher()) {
     parseCatcher(*region_);
@@ -96,7 +102,7 @@ void Parser::parseRegion(uint32_t region) {
     if (compilation_.task.maySpeculate() && !flow_.isIrreducible()) {
       emit_.add(Opcode::LoopAnchor, Kind::Void, {snapshot()})->state = frameState();
     }
-    poll(RuntimeFunction::Poll);
+    pollInLoop();
   }
   countIterationTowardsPromotion();
   for (; index_ < region_->end && emit_.isReachable(); index_++) {
@@ -107,28 +113,32 @@ void Parser::parseRegion(uint32_t region) {
   jumpTo(region_->end);
 }
 
-const std::vector<Parser::LiveSlot>& Parser::liveSlotsOf(uint32_t region) {
-  std::optional<std::vector<LiveSlot>>& live = entries_[region].liveSlots;
-  if (live) {
-    return *live;
+std::span<const Parser::LiveSlot> Parser::liveSlotsOf(uint32_t region) {
+  std::optional<std::span<const LiveSlot>>& live = entries_[region].liveSlots;
+  if (!live) {
+    listed_.clear();
+    listLiveSlots(flow_[region]);
+    live = emit_.graph().copy(listed_);
   }
-  live.emplace();
+  return *live;
+}
+
+void Parser::listLiveSlots(const Region& region) {
   const Liveness& liveness = Liveness::of(code_);
-  if (!flow_[region].isCatcher()) {
-    liveness.forEachLiveBefore(flow_[region].start, [&](uint16_t slot, Kind kind) { live->push_back({slot, kind}); });
-    return *live;
+  if (!region.isCatcher()) {
+    liveness.forEachLiveBefore(region.start, [&](uint16_t slot, Kind kind) { listed_.push_back({slot, kind}); });
+    return;
   }
   std::vector<bool> isListed(slots_.size() + 1);
   isListed[code_.exceptionSlot] = true;
-  for (const Handler* handler : flow_[region].handlers) {
+  for (const Handler* handler : region.handlers) {
     liveness.forEachLiveBefore(handler->target, [&](uint16_t slot, Kind kind) {
       if (!isListed[slot]) {
         isListed[slot] = true;
-        live->push_back({slot, kind});
+        listed_.push_back({slot, kind});
       }
     });
   }
-  return *live;
 }
 
 // For each live slot of a header, whether a path that comes late may give it another value. The others need no phi,
@@ -136,7 +146,8 @@ const std::vector<Parser::LiveSlot>& Parser::liveSlotsOf(uint32_t region) {
 std::vector<bool> Parser::findChangingValues(uint32_t region) {
   std::vector<bool> isWritten(slots_.size() + 1, flow_.isIrreducible());
   isWritten[code_.exceptionSlot] = true;
-  for (uint32_t rank = flow_[region].rank; rank <= flow_.lastRankOfLoop(region); rank++) {
+  const uint32_t lastRank = flow_.lastRankOfLoop(region);
+  for (uint32_t rank = flow_[region].rank; rank <= lastRank; rank++) {
     const Region& member = flow_[flow_.regionOfRank(rank)];
     for (const Instruction& each : code_.instructions.subspan(member.start, member.end - member.start)) {
       isWritten[each.hasResult() ? each.result : code_.exceptionSlot] = true;
@@ -182,6 +193,24 @@ const FrameState* Parser::frameState() {
 void Parser::poll(RuntimeFunction function) {
   Node& node = emit_.make(Opcode::Poll, Kind::Void);
   node.function = function;
+  node.state = frameState();
+  emit_.add(node);
+}
+
+bool Parser::isCoveredByHandler() const {
+  return hasHandlerAt(code_, index_) || (caller_ != nullptr && caller_->isCoveredByHandler());
+}
+
+// A poll has no edge to a handler. Where one covers it, throwing what the thread is asked to is left to the
+// interpreter.
+void Parser::pollInLoop() {
+  if (!isCoveredByHandler()) {
+    poll(RuntimeFunction::Poll);
+    return;
+  }
+  Node& node = emit_.make(Opcode::Poll, Kind::Void, {snapshot()});
+  node.function = RuntimeFunction::PollWithoutThrowing;
+  node.reason = DeoptReason::Request;
   node.state = frameState();
   emit_.add(node);
 }

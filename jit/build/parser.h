@@ -21,7 +21,6 @@ struct Compilation {
   const Task& task;
   Emitter emitter;
   KnownObjects objects;
-
   int64_t countsBuilt = 0;  // for the site log
   // While a body is built that runs for every receiver, though it is the target of these classes only.
   struct Speculation {
@@ -49,6 +48,7 @@ class Parser {
   void checkNotNull(Node* object);
   // Returns false, having done nothing, if this guess is not allowed here.
   bool tryGuard(Relation relation, Node* a, Node* b, DeoptReason reason);
+  Node* guessOnlyClass(Node* object);
   Node* instanceOf(Node* object, Class& klass);
   Node* instanceOf(Node* object, Node* classWord);
   Node* allocate(Node& allocation, Class& klass);
@@ -66,7 +66,7 @@ class Parser {
   };
   struct Entry {
     Join join;
-    std::optional<std::vector<LiveSlot>> liveSlots;
+    std::optional<std::span<const LiveSlot>> liveSlots;
   };
   struct Dispatch;
   // From the target of backward jumps to the last of them.
@@ -78,17 +78,21 @@ class Parser {
   };
   static constexpr uint32_t kNoLoop = UINT32_MAX;
 
+  std::pmr::memory_resource* memory() const { return emit_.graph().memory(); }
   const Instruction& instruction() const { return code_.instructions[index_]; }
   BytecodePosition position() const { return {.scope = scope_, .bci = instruction().bci}; }
 
   // Regions, and the values that flow between them: parser.cpp.
   void parseFromEntry();
   void parseRegion(uint32_t region);
-  const std::vector<LiveSlot>& liveSlotsOf(uint32_t region);
+  std::span<const LiveSlot> liveSlotsOf(uint32_t region);
+  void listLiveSlots(const Region& region);
   std::vector<bool> findChangingValues(uint32_t region);
   Join& prepareEntry(uint32_t region);
   void jumpTo(uint32_t instruction);
   void poll(RuntimeFunction function);
+  void pollInLoop();
+  bool isCoveredByHandler() const;
   Node& makeCountdown(RuntimeFunction function, int32_t runs);
   void countTowardsRecompilation();
 
@@ -135,8 +139,10 @@ class Parser {
   void parseInstanceOf();
   void parseMonitor(Opcode opcode);
 
-  // Calls and inlining: parse_calls.cpp.
+  // Method handles: parse_handles.cpp.
   void parseLinkedTarget();
+
+  // Calls and inlining: parse_calls.cpp.
   void parseInvoke();
   Node* callComputed(Node* target, Values arguments);
   Node* callSelected(CallSite& site, Values arguments);
@@ -215,7 +221,6 @@ class Parser {
   void followSwitch(std::span<Block* const> successors, std::span<const uint32_t> targets);
   void leaveTypeTestIfNull(Node* object, Join& join, Emitter::Inputs values);
   bool profilesTestsOf(const Class& wanted) const;
-  Node* guessOnlyClass(Node* object);
 
   Compilation& compilation_;
   Emitter& emit_;
@@ -229,10 +234,11 @@ class Parser {
   float frequency_ = 1;      // the runs of the current instruction for each run of the root
   const Region* region_ = nullptr;
   const FrameState* state_ = nullptr;
-  std::vector<Node*> slots_;
-  std::vector<Entry> entries_;
-  std::priority_queue<uint32_t, std::vector<uint32_t>, std::greater<>> pendingRanks_;
-  std::vector<Node*> outgoing_;               // the values for the join that was prepared last
+  List<Node*> slots_;
+  List<Entry> entries_;
+  std::priority_queue<uint32_t, List<uint32_t>, std::greater<>> pendingRanks_;
+  List<LiveSlot> listed_;                     // by listLiveSlots
+  List<Node*> outgoing_;                      // the values for the join that was prepared last
   PromotionCounter* entryCounter_ = nullptr;  // of an inlined method, the counter around the call
   std::vector<CountedLoop> countedLoops_;     // ascending
   uint16_t scope_ = 0;                        // see BytecodePosition

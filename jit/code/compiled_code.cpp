@@ -5,7 +5,7 @@
 namespace shunt::jit {
 
 std::string describe(const FrameState& state) {
-  return fmt::format("{} at {}", describe(*state.code->method), state.code->instructions[state.instruction].bci);
+  return fmt::format("{} at {}", describe(*state.code->method), state.current().bci);
 }
 
 const char* describe(DeoptReason reason) {

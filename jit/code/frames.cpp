@@ -32,8 +32,7 @@ class CompiledFrameDecoder final : public FrameDecoder {
     const CompiledCode* code = findCode(frame.pc);
     const FrameState* state = code == nullptr ? nullptr : code->safepointAt(frame.pc).state;
     for (; state != nullptr; state = state->caller) {
-      const uint32_t bci = state->code->instructions[state->instruction].bci;
-      if (!visit({.method = state->code->method, .bci = bci, .tier = Tier::Compiled})) {
+      if (!visit({.method = state->code->method, .bci = state->current().bci, .tier = Tier::Compiled})) {
         return false;
       }
     }

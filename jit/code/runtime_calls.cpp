@@ -27,7 +27,7 @@ struct Request {
   const void* returnAddress() const { return thread.segment->top.pc; }
   const CompiledCode& caller() const { return *findCode(returnAddress()); }
   const FrameState& state() const { return *caller().safepointAt(returnAddress()).state; }
-  CallSite& site() const { return state().code->instructions[state().instruction].site(); }
+  CallSite& site() const { return state().current().site(); }
 };
 
 template <typename T>
@@ -37,18 +37,14 @@ T& metadataAt(Slot address) {
 
 namespace serve {
 
-// A poll has no edge to a handler, so it may throw only where its frame has none.
 void poll(Request call) {
   call.thread.poll();
-  if (hasAsyncRequests(call.thread)) {
-    waitWhileSuspended(call.thread);
-    for (const FrameState* state = &call.state(); state != nullptr; state = state->caller) {
-      if (hasHandlerAt(*state->code, state->instruction)) {
-        return;
-      }
-    }
-    throwIfRequested(call.thread);
-  }
+  throwIfRequested(call.thread);
+}
+
+void pollWithoutThrowing(Request call) {
+  call.thread.poll();
+  waitWhileSuspended(call.thread);
 }
 
 void throwStackOverflow(Request call) {
@@ -89,7 +85,7 @@ void link(Request call) {
   }
   countdown.remaining = 0;
   const FrameState& state = call.state();
-  const Instruction& instruction = state.code->instructions[state.instruction];
+  const Instruction& instruction = state.current();
   linkInstruction(call.thread, *state.code, instruction);
   if (isReady(instruction)) {
     std::atomic_ref(countdown.remaining).store(call.caller().task.patience(), std::memory_order_release);
@@ -137,7 +133,7 @@ Slot matchHandler(Request call) {
   call.thread.pendingException = call.a.asRef();
   const Handler* handler = findHandler(call.thread, *state.code, state.instruction);
   const int64_t index = handler == nullptr ? -1 : handler - state.code->handlers.data();
-  return {(static_cast<uint64_t>(index) << 32) | Slot::of(takeException(call.thread)).bits};
+  return {(static_cast<uint64_t>(index) << bitsOf(Kind::Int)) | Slot::of(takeException(call.thread)).bits};
 }
 
 Slot newInstance(Request call) {

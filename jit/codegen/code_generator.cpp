@@ -16,8 +16,8 @@ constexpr size_t kFewestCasesForTable = 4;
 constexpr int64_t kMostTableEntriesPerCase = 4;
 
 size_t stackArgumentCount(const Node& node) {
-  const size_t arguments = node.inputs.size() - (node.opcode == Opcode::CallComputed ? 1 : 0);
-  return node.has(kCall) && arguments > kArgumentRegisters.size() ? arguments - kArgumentRegisters.size() : 0;
+  const size_t arguments = node.has(kCall) ? node.argumentCount() : 0;
+  return arguments > kArgumentRegisters.size() ? arguments - kArgumentRegisters.size() : 0;
 }
 
 }  // namespace
@@ -61,6 +61,9 @@ void CodeGenerator::planBlocks() {
   const auto isSpilledOnEntry = [&](const Node* phi) {
     return allocation_.nodes[phi->id].isSpilledAtDefinition && result(*phi).exists();
   };
+  labels_.reserve(graph_.blocks.size());
+  exitMoves_.reserve(graph_.blocks.size());
+  destinations_.reserve(graph_.blocks.size());
   for (const Block* block : graph_.blocks) {
     labels_.push_back(masm_.newLabel());
     exitMoves_.push_back(movesOf(allocation_.exits[block->index]));
@@ -115,13 +118,21 @@ Source CodeGenerator::source(const Node& node, size_t number) const {
   return node.inputs[number]->isConstant() ? Source(node.inputs[number]->immediate) : Source(input(node, number));
 }
 
+// Nothing if the value is there already.
+std::optional<Move> CodeGenerator::moveOf(const Transfer& transfer) const {
+  if (transfer.isSpill() && allocation_.nodes[transfer.to.value->id].isSpilledAtDefinition) {
+    return std::nullopt;
+  }
+  const Move move{.kind = transfer.to.value->kind, .from = locationOf(transfer.from), .to = locationOf(transfer.to)};
+  return move.from == move.to ? std::nullopt : std::optional(move);
+}
+
 std::vector<Move> CodeGenerator::movesOf(std::span<const Transfer> transfers) const {
   std::vector<Move> moves;
   for (const Transfer& transfer : transfers) {
-    const Move move{.kind = transfer.to.value->kind, .from = locationOf(transfer.from), .to = locationOf(transfer.to)};
-    if (move.from != move.to &&
-        !(transfer.isSpill() && allocation_.nodes[transfer.to.value->id].isSpilledAtDefinition)) {
-      moves.push_back(move);
+    if (const std::optional<Move> move = moveOf(transfer)) {
+      moves.reserve(transfers.size());
+      moves.push_back(*move);
     }
   }
   return moves;
@@ -140,8 +151,10 @@ void CodeGenerator::generateBlock(const Block& block) {
   }
   for (const Node* node : block.nodes) {
     notePosition(node->position);
-    for (const Move& move : movesOf(allocation_.nodes[node->id].before)) {
-      emitMove(masm_, move);
+    for (const Transfer& transfer : allocation_.nodes[node->id].before) {
+      if (const std::optional<Move> move = moveOf(transfer)) {
+        emitMove(masm_, *move);
+      }
     }
     const uint32_t begin = masm_.offset();
     generateNode(*node);

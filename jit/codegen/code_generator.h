@@ -29,6 +29,7 @@ class CodeGenerator {
   void generateSwitch(Register key, std::span<const SwitchCase> cases, const Block& block);
   void generateReturn(const Node& node);
   void spillDefinition(const Node& value);
+  std::optional<Move> moveOf(const Transfer& transfer) const;
   std::vector<Move> movesOf(std::span<const Transfer> transfers) const;
   Label labelOf(const Block& block) const { return labels_[destinations_[block.index]->index]; }
   bool isNext(const Block& block) const { return destinations_[block.index] == next_; }
@@ -108,7 +109,8 @@ class CodeGenerator {
   BytecodePosition position_;  // of the code that is being emitted
   std::deque<OutOfLine> outOfLine_;
   std::vector<std::pair<size_t, Label>> landings_;  // by the index of the safepoint
-  std::unordered_map<const FrameState*, const FrameState*> keptStates_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<const FrameState*, const FrameState*> keptStates_{&memory_};
   std::vector<Register> observedRegisters_;  // by node id, at the exit that is being described
 };
 

@@ -5,11 +5,11 @@
 namespace shunt::jit {
 
 void CodeGenerator::generateCall(const Node& node) {
-  const size_t argumentCount = node.inputs.size() - (node.opcode == Opcode::CallComputed ? 1 : 0);
   std::vector<Move> moves;
+  moves.reserve(node.inputs.size());
   for (size_t i = 0; i < node.inputs.size(); i++) {
     Location to = Location::inRegister(kScratchB);
-    if (i < argumentCount) {
+    if (i < node.argumentCount()) {
       to = i < kArgumentRegisters.size() ? Location::inRegister(kArgumentRegisters[i])
                                          : Location::onStack((i - kArgumentRegisters.size()) * kWordSize);
     }
@@ -48,6 +48,7 @@ void CodeGenerator::generateIndirectCall(const Node& node) {
 
 void CodeGenerator::generateLeafCall(const Node& node) {
   std::vector<Move> moves;
+  moves.reserve(node.inputs.size());
   for (size_t i = 0; i < node.inputs.size(); i++) {
     const Location to = Location::inRegister(argumentRegister(node, i));
     moves.push_back({.kind = node.inputs[i]->kind, .from = inputLocation(node, i), .to = to});
@@ -70,8 +71,15 @@ void CodeGenerator::generateCheck(const Node& node) {
 
 void CodeGenerator::generatePoll(const Node& node) {
   const Label resume = masm_.newLabel();
-  masm_.branch(BasicType::Long, Relation::Above, inThread(offsetof(Thread, stackTripwire)), kStackPointer,
-               slowPath(node, node.function, {}, resume));
+  Label slow = slowPath(node, node.function, {}, resume);
+  if (node.hasSnapshot()) {
+    // The exit comes before the safepoint, which would not update what only the snapshot holds.
+    slow = outOfLine([this, &node, poll = slow] {
+      masm_.branch(BasicType::Boolean, Relation::Equal, inThread(offsetof(Thread, asyncRequests)), 0, poll);
+      generateExit(node);
+    });
+  }
+  masm_.branch(BasicType::Long, Relation::Above, inThread(offsetof(Thread, stackTripwire)), kStackPointer, slow);
   masm_.bind(resume);
 }
 

@@ -7,6 +7,8 @@
 namespace shunt::jit {
 namespace {
 
+constexpr size_t kUsualLiveCount = 8;
+
 void extend(Lifetimes::Lifetime& lifetime, const Block& block, Position position) {
   Extent& extent = block.isCold ? lifetime.cold : lifetime.warm;
   extent.first = std::min(extent.first, position);
@@ -38,7 +40,8 @@ void Lifetimes::forEachUse(const Graph& graph, Visitor visit) {
   }
 }
 
-Lifetimes::Lifetimes(const Graph& graph) : lifetimes_(graph.nodeCount()), liveInto_(graph.blocks.size()) {
+Lifetimes::Lifetimes(Graph& graph) : lifetimes_(graph.nodeCount()), liveInto_(graph.blocks.size(), graph.memory()) {
+  begins_.reserve(graph.blocks.size() + 1);
   Position position = 0;
   const auto define = [&](Node* node) {
     lifetimes_[node->id].value = node->kind == Kind::Void ? nullptr : node;
@@ -46,6 +49,7 @@ Lifetimes::Lifetimes(const Graph& graph) : lifetimes_(graph.nodeCount()), liveIn
   };
   for (const Block* block : graph.blocks) {
     begins_.push_back(position);
+    liveInto_[block->index].reserve(kUsualLiveCount);
     std::ranges::for_each(block->phis, define);
     for (Node* node : block->nodes) {
       position++;
@@ -86,12 +90,14 @@ std::span<const Lifetimes::Use> Lifetimes::usesOf(const Lifetime& lifetime) cons
 void Lifetimes::trace(Lifetime& lifetime) {
   for (const Use& use : std::span(uses_).subspan(lifetime.firstUse, lifetime.useCount + lifetime.observationCount)) {
     extend(lifetime, *use.block, use.position);
-    pending_.push_back(use.block);
+    if (use.block != lifetime.value->block) {
+      pending_.push_back(use.block);
+    }
   }
   while (!pending_.empty()) {
     const Block& block = *pending_.back();
     pending_.pop_back();
-    std::vector<Node*>& live = liveInto_[block.index];
+    List<Node*>& live = liveInto_[block.index];
     if (&block == lifetime.value->block || (!live.empty() && live.back() == lifetime.value)) {
       continue;
     }

@@ -30,7 +30,7 @@ class Lifetimes {
     Extent cold;
   };
 
-  explicit Lifetimes(const Graph& graph);
+  explicit Lifetimes(Graph& graph);
 
   Position beginOf(const Block& block) const { return begins_[block.index]; }
   Position endOf(const Block& block) const { return begins_[block.index + 1] - 1; }
@@ -59,7 +59,7 @@ class Lifetimes {
   std::vector<Position> begins_;
   std::vector<Lifetime> lifetimes_;
   std::vector<Use> uses_;
-  std::vector<std::vector<Node*>> liveInto_;
+  List<List<Node*>> liveInto_;
   std::vector<const Block*> pending_;
 };
 

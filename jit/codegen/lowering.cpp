@@ -39,10 +39,6 @@ bool canStayConstant(const Node& user, size_t input) {
   }
 }
 
-bool callsJava(const Block* block) {
-  return std::ranges::any_of(block->nodes, [](const Node* node) { return node->has(kCall) && node->has(kSafepoint); });
-}
-
 // Brings constants into registers. A floating-point one is a load, so an inner loop that makes no calls gets its first
 // few beforehand.
 class ConstantLoader {
@@ -134,13 +130,13 @@ size_t registerInputCount(const Node& node) {
     case Opcode::GuardHierarchy:
       return 1;
     default:
-      return node.has(kDeoptimizes) ? 0 : node.inputs.size();
+      return node.hasSnapshot() ? 0 : node.inputs.size();
   }
 }
 
 void lower(Graph& graph) {
   // Under stress a leaf may deoptimize time and again, and each time go on to make calls.
-  if (std::ranges::none_of(graph.blocks, callsJava) && !options.stressDeopt) {
+  if (!graph.hasNode(&Node::isJavaCall) && !options.stressDeopt) {
     std::erase_if(graph.entry->nodes, [](const Node* node) {
       return node->opcode == Opcode::Poll && node->function == RuntimeFunction::CheckStack;
     });
@@ -163,7 +159,7 @@ void lower(Graph& graph) {
           input = constants.load(input);
         }
       }
-      if (node->has(kDeoptimizes)) {
+      if (node->hasSnapshot()) {
         listObservedValues(*node->inputs.back(), *node, listedFor);
       }
       block->nodes.push_back(node);

@@ -51,6 +51,7 @@ class Allocator {
     for (const Block* block : graph_.blocks) {
       scan(*block);
     }
+    result_.exits.reserve(graph_.blocks.size());
     for (const Block* block : graph_.blocks) {
       const bool hasEdge = block->last().opcode == Opcode::Goto || block->handler() != nullptr;
       result_.exits.push_back(hasEdge ? resolveEdge(*block, *block->successors.back()) : std::span<const Transfer>());
@@ -422,7 +423,9 @@ class Allocator {
     }
     for (const Placement& placement : entry) {
       if (placement.value->block != &to) {
-        transfers_.push_back({.from = {placement.value, find(exit, placement.value)}, .to = placement});
+        if (const Register reg = find(exit, placement.value); reg != placement.reg) {
+          transfers_.push_back({.from = {placement.value, reg}, .to = placement});
+        }
       }
     }
     for (const Placement& placement : exit) {

@@ -29,12 +29,16 @@ void report(const CompiledCode& code, const Exit& exit) {
   }
 }
 
+bool isFailedGuess(DeoptReason reason) {
+  return reason != DeoptReason::Promotion && reason != DeoptReason::Request;
+}
+
 void learnFrom(const CompiledCode& code, const Exit& exit) {
   if (exit.reason == DeoptReason::Stress) {
     stressCountdown().restart();
     retireUnderStress(code);
-  } else if (exit.reason != DeoptReason::Promotion && !code.hasFailed.exchange(true)) {
-    recordFailedGuess(exit.blamed->code->instructions[exit.blamed->instruction], exit.reason);
+  } else if (isFailedGuess(exit.reason) && !code.hasFailed.exchange(true)) {
+    recordFailedGuess(exit.blamed->current(), exit.reason);
     retire(code);
   }
 }

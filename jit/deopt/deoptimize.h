@@ -2,7 +2,7 @@
 
 #include "runtime/threads/thread.h"
 
-// Deoptimization is always eager: a frame leaves its code only at one of its own guards. So code that has been retired
+// Deoptimization is always eager: a frame leaves its code only at one of its own exits. So code that has been retired
 // is still right, and frames in it, on any thread, run on until they return or fail a guard themselves.
 namespace shunt::jit {
 

@@ -19,6 +19,7 @@ namespace shunt::jit {
   X(HoistedGuard, 1, "guard hoisted from a loop") \
   X(LoopBounds, 1, "loop bounds") \
   X(Promotion, 0, "move to optimized code") \
+  X(Request, 0, "request to the thread") \
   X(Stress, 0, "stress")
 // clang-format on
 

@@ -1,6 +1,7 @@
 #include "jit/ir/folding.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/bytecode/arithmetic.h"
 #include "runtime/dispatch/subtype.h"
@@ -209,6 +210,18 @@ Node* fold(Graph& graph, Node& node) {
   const bool isIntegerPair =
       node.has(kPure) && !node.has(kVirtual) && node.inputs.size() == 2 && !isFloating(node.inputs[0]->kind);
   return isIntegerPair ? foldIntegerPair(graph, node) : nullptr;
+}
+
+void foldConstantIndex(Graph& graph, Node& access) {
+  const Node& index = *access.inputs[1];
+  if (!index.isConstant() || !std::in_range<int32_t>(index.immediate)) {
+    return;
+  }
+  if (const int64_t offset = access.immediate + (index.immediate << access.shift); std::in_range<int32_t>(offset)) {
+    access.inputs[1] = graph.constant(Kind::Int, 0);
+    access.immediate = offset;
+    access.shift = 0;
+  }
 }
 
 std::optional<bool> decide(Node& test) {

@@ -9,6 +9,9 @@ namespace shunt::jit {
 // A constant or an existing node with this one's value, or null. May put a commutative node's inputs in order.
 Node* fold(Graph& graph, Node& node);
 
+// Makes a constant index of a load, a store or an atomic access part of its offset, if that fits.
+void foldConstantIndex(Graph& graph, Node& access);
+
 bool holds(Relation relation, int64_t a, int64_t b);
 
 // The outcome of a Branch, a BranchOnType, a Select, a check or a guard, if its inputs decide it.

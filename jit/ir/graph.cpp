@@ -7,6 +7,8 @@
 namespace shunt::jit {
 namespace {
 
+constexpr size_t kUsualBlockSize = 4;
+
 Block* commonDominator(Block* a, Block* b) {
   while (a != b) {
     if (a->index > b->index) {
@@ -23,7 +25,10 @@ void findImmediateDominators(Graph& graph) {
   for (Block* block : graph.blocks) {
     block->dominator = nullptr;
   }
-  for (bool changed = true; changed;) {
+  // Without an edge back, the first round is final.
+  bool hasBackEdge = false;
+  bool changed = false;
+  do {
     changed = false;
     for (Block* block : std::span(graph.blocks).subspan(1)) {
       Block* dominator = nullptr;
@@ -32,11 +37,12 @@ void findImmediateDominators(Graph& graph) {
         if (predecessor == graph.entry || predecessor->dominator != nullptr) {
           dominator = dominator == nullptr ? predecessor : commonDominator(dominator, predecessor);
         }
+        hasBackEdge |= predecessor->index >= block->index;
       }
       changed |= dominator != block->dominator;
       block->dominator = dominator;
     }
-  }
+  } while (changed && hasBackEdge);
 }
 
 }  // namespace
@@ -48,7 +54,14 @@ size_t Block::indexOfPredecessor(const Block& predecessor) const {
 Block* Graph::newBlock() {
   auto* block = make<Block>(memory());
   block->id = blockCount_++;
+  block->nodes.reserve(kUsualBlockSize);
   blocks.push_back(block);
+  return block;
+}
+
+Block& Graph::newJumpBlock() {
+  Block& block = *newBlock();
+  appendGoto(block);
   return block;
 }
 
@@ -79,8 +92,15 @@ Node& Graph::newPhi(Block& block, Kind kind) {
   return phi;
 }
 
+Node& Graph::newPhiLike(Block& block, const Node& value) {
+  Node& phi = newPhi(block, value.kind);
+  phi.exactClass = value.exactClass;
+  phi.isNonNull = value.isNonNull;
+  return phi;
+}
+
 Node* Graph::constant(Kind kind, int64_t bits) {
-  if (kind != Kind::Long && kind != Kind::Double) {
+  if (!isWide(kind)) {
     bits = static_cast<int32_t>(bits);
   }
   Node*& node = constants_[bits][static_cast<size_t>(kind)];
@@ -91,9 +111,17 @@ Node* Graph::constant(Kind kind, int64_t bits) {
   return node;
 }
 
+bool Graph::hasNode(Opcode opcode) const {
+  return hasNode([opcode](const Node* node) { return node->opcode == opcode; });
+}
+
 void Graph::append(Block& block, Node& node) {
   node.block = &block;
   block.nodes.push_back(&node);
+}
+
+void Graph::appendGoto(Block& block) {
+  append(block, *newNode(Opcode::Goto, Kind::Void));
 }
 
 void Graph::addEdge(Block& from, Block& to) {
@@ -116,8 +144,7 @@ void Graph::removeEdge(Block& from, Block& to) {
 
 Block& Graph::splitEdge(Block& from, size_t successor) {
   Block& to = *from.successors[successor];
-  Block& middle = *newBlock();
-  append(middle, *newNode(Opcode::Goto, Kind::Void));
+  Block& middle = newJumpBlock();
   middle.likelihood = std::exchange(to.likelihood, std::nullopt);
   middle.predecessors.push_back(&from);
   middle.successors.push_back(&to);
@@ -132,7 +159,7 @@ void Graph::keepOnlySuccessor(Block& block, size_t successor) {
     removeEdge(block, block.successors.back() == kept ? *block.successors.front() : *block.successors.back());
   }
   block.nodes.pop_back();
-  append(block, *newNode(Opcode::Goto, Kind::Void));
+  appendGoto(block);
 }
 
 void Graph::sortBlocks() {
@@ -142,7 +169,10 @@ void Graph::sortBlocks() {
   };
   std::vector<bool> isReached(blockCount_);
   std::vector<Block*> postorder;
-  std::vector<Visit> path{{.block = entry, .nextSuccessor = 0}};
+  std::vector<Visit> path;
+  postorder.reserve(blocks.size());
+  path.reserve(blocks.size());
+  path.push_back({.block = entry, .nextSuccessor = 0});
   isReached[entry->id] = true;
   while (!path.empty()) {
     Visit& visit = path.back();
@@ -157,12 +187,18 @@ void Graph::sortBlocks() {
       path.push_back({.block = successor, .nextSuccessor = 0});
     }
   }
-  for (Block* block : blocks) {
-    while (!isReached[block->id] && !block->successors.empty()) {
-      removeEdge(*block, *block->successors.back());
+  if (postorder.size() != blocks.size()) {
+    for (Block* block : blocks) {
+      while (!isReached[block->id] && !block->successors.empty()) {
+        removeEdge(*block, *block->successors.back());
+      }
     }
   }
   blocks.assign(postorder.rbegin(), postorder.rend());
+  numberBlocks();
+}
+
+void Graph::numberBlocks() {
   for (uint32_t index = 0; index < blocks.size(); index++) {
     blocks[index]->index = index;
   }
@@ -171,10 +207,10 @@ void Graph::sortBlocks() {
 void Graph::applyReplacements() {
   for (Block* block : blocks) {
     for (List<Node*>* nodes : {&block->phis, &block->nodes}) {
-      std::erase_if(*nodes, [](const Node* node) { return node->replacement != nullptr; });
-      for (Node* node : *nodes) {
+      std::erase_if(*nodes, [](Node* node) {
         node->resolveInputs();
-      }
+        return node->replacement != nullptr;
+      });
     }
   }
 }

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <unordered_map>
 
+#include "jit/ir/bounded_memory.h"
 #include "jit/ir/holdings.h"
 #include "jit/ir/node.h"
 
@@ -42,6 +45,7 @@ struct Block {
   Block* handler() const { return last().has(kControl) ? nullptr : successors[1]; }
   bool isLoopHeader() const { return loop == this; }
   bool dominates(const Block& other) const { return treeBegin <= other.treeBegin && other.treeBegin < treeEnd; }
+  bool dominatesOthers() const { return treeEnd > treeBegin + 1; }
   size_t indexOfPredecessor(const Block& predecessor) const;
 };
 
@@ -50,19 +54,23 @@ class CompilationLog;
 class Graph {
  public:
   Block* newBlock();
+  // It holds a Goto, and has no edges yet.
+  Block& newJumpBlock();
   // It is in no block yet.
   Node* newNode(Opcode opcode, Kind kind, std::span<Node* const> inputs = {});
   Node& copyOf(const Node& original);
   // The caller gives it its inputs.
   Node& newPhi(Block& block, Kind kind);
+  // The same, for a phi all of whose inputs stand for this value, and so with what is known of that.
+  Node& newPhiLike(Block& block, const Node& value);
   Node* constant(Kind kind, int64_t bits);
 
   template <typename T, typename... Arguments>
   T* make(Arguments&&... arguments) {
     return new (memory_.allocate(sizeof(T), alignof(T))) T(std::forward<Arguments>(arguments)...);
   }
-  template <typename T>
-  std::span<const T> copy(const std::vector<T>& elements) {
+  template <std::ranges::sized_range Range, typename T = std::ranges::range_value_t<Range>>
+  std::span<T> copy(const Range& elements) {
     if (elements.empty()) {
       return {};
     }
@@ -77,7 +85,14 @@ class Graph {
   // For budgets: the nodes that have been made, but for those of the site log.
   uint32_t size() const { return nodeCount_ - logNodeCount_; }
 
+  template <typename Predicate>
+  bool hasNode(Predicate matches) const {
+    return std::ranges::any_of(blocks, [&](const Block* block) { return std::ranges::any_of(block->nodes, matches); });
+  }
+  bool hasNode(Opcode opcode) const;
+
   static void append(Block& block, Node& node);
+  void appendGoto(Block& block);
   // The caller gives the phis their new inputs.
   static void addEdge(Block& from, Block& to);
   static void removeEdge(Block& from, Block& to);
@@ -88,6 +103,8 @@ class Graph {
 
   // Lists the reachable blocks in reverse postorder and cuts off the others. A block's last successor tends to follow.
   void sortBlocks();
+  // After `blocks` has been changed in another way.
+  void numberBlocks();
   // Removes each node that has a replacement, and redirects its uses.
   void applyReplacements();
 
@@ -100,9 +117,12 @@ class Graph {
 
  private:
   static constexpr size_t kFirstChunkSize = 64 * kKiB;
+  // Phis and snapshots grow as a method's variables times its edges and guards, and so do its machine code and tables.
+  static constexpr size_t kMostMemory = 64 * kMiB;
   static constexpr size_t kKindCount = static_cast<size_t>(Kind::Reference) + 1;
 
-  std::pmr::monotonic_buffer_resource memory_{kFirstChunkSize};
+  BoundedMemory chunks_{kMostMemory};
+  std::pmr::monotonic_buffer_resource memory_{kFirstChunkSize, &chunks_};
   std::pmr::unordered_map<int64_t, std::array<Node*, kKindCount>> constants_{&memory_};
   uint32_t nodeCount_ = 0;
   uint32_t logNodeCount_ = 0;

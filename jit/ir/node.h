@@ -97,7 +97,7 @@ enum Trait : uint8_t {
   X(Box, kThrows | kSafepoint)            /* value: what valueOf of `klass` gives, with the BoxCache at `immediate` */ \
   X(MonitorEnter, kThrows | kSafepoint)   /* object */ \
   X(MonitorExit, kThrows | kSafepoint)    /* object */ \
-  X(Poll, kSafepoint)                     /* calls `function` if the stack's tripwire is crossed */ \
+  X(Poll, kSafepoint)                     /* a snapshot, or nothing: calls `function` if the tripwire is crossed */ \
   X(Countdown, kThrows | kSafepoint)      /* calls `function` when the Countdown at `immediate` has run out */ \
   X(RuntimeCall, kThrows | kSafepoint)    /* up to two arguments of `function` */ \
   X(LeafCall, kCall)                      /* arguments of the C++ function at `immediate`, which knows no safepoint */ \
@@ -203,6 +203,10 @@ constexpr Kind integerKindLike(Kind kind) {
   return kind == Kind::Double ? Kind::Long : Kind::Int;
 }
 
+constexpr bool isWide(Kind kind) {
+  return kind == Kind::Long || kind == Kind::Double;
+}
+
 // Of an integer.
 constexpr int32_t bitsOf(Kind kind) {
   return kind == Kind::Long ? 64 : 32;
@@ -272,23 +276,25 @@ struct Node {
   RuntimeFunction function{};
   DeoptReason reason{};
   Checkpoint checkpoint = Checkpoint::None;  // of a guard, the one that belongs to its snapshot
+  // What every pass looks at comes early, and so mostly shares a cache line with the opcode.
   uint32_t id = 0;
-  BytecodePosition position;
+  Node* replacement = nullptr;  // see Graph::applyReplacements
+  List<Node*> inputs;
+  Block* block = nullptr;
+  MemorySet writes = kImmutable;
+  MemorySet reads = kImmutable;
   int64_t immediate = 0;  // an int is sign-extended
   Class* klass = nullptr;
   std::span<const SwitchCase> cases;
   const VirtualLayout* layout = nullptr;
-  MemorySet reads = kImmutable;
-  MemorySet writes = kImmutable;
   const FrameState* state = nullptr;  // of what throws, is a safepoint or is raw; of a guard, who is to blame
-  List<Node*> inputs;
-  Block* block = nullptr;
-  Node* replacement = nullptr;  // see Graph::applyReplacements
+
+  BytecodePosition position;
 
   // What is known of a reference.
-  Class* exactClass = nullptr;  // unless it is null
   bool isNonNull = false;
   bool hasStableElements = false;
+  Class* exactClass = nullptr;  // unless it is null
 
   bool has(uint8_t traits) const { return (kOpcodeTraits[static_cast<size_t>(opcode)] & traits) != 0; }
   bool isConstant() const { return opcode == Opcode::Constant; }
@@ -296,9 +302,13 @@ struct Node {
   bool isAllocation() const { return opcode == Opcode::New || opcode == Opcode::NewArray || opcode == Opcode::Box; }
   bool isRemovable() const { return has(kPure) && writes == kImmutable; }
   bool isWithConstant(Opcode operation) const { return opcode == operation && inputs[1]->isConstant(); }
+  // A Poll that has one deoptimizes while a request to its thread is open.
+  bool hasSnapshot() const { return has(kDeoptimizes) || (opcode == Opcode::Poll && !inputs.empty()); }
   // The inputs apart from a guard's snapshot.
   std::span<Node* const> operands() const { return {inputs.data(), inputs.size() - (has(kDeoptimizes) ? 1 : 0)}; }
   bool isJavaCall() const { return has(kCall) && has(kSafepoint); }
+  // Of a call.
+  size_t argumentCount() const { return inputs.size() - (opcode == Opcode::CallComputed ? 1 : 0); }
   // Whether it is there only for the site log. No pass may decide otherwise because of such a node.
   bool isForLog() const { return opcode >= Opcode::Count && opcode <= Opcode::UndoCounts; }
   bool isClassWord() const;

@@ -10,7 +10,8 @@ namespace shunt::jit {
 // clang-format off
 #define SHUNT_RUNTIME_FUNCTIONS(X) \
   X(CheckStack, checkStack)                          /* throws on an overflow, else polls */ \
-  X(Poll, poll) \
+  X(Poll, poll)                                      /* also throws what the thread has been asked to */ \
+  X(PollWithoutThrowing, pollWithoutThrowing) \
   X(Link, link)                                      /* (countdown) links the instruction, initialises its class */ \
   X(Reprofile, reprofile)                            /* (countdown) a path that was thought rare is not */ \
   X(PromoteMethod, promoteMethod)                    /* (PromotionCounter) */ \

@@ -13,7 +13,7 @@ namespace {
 using NodeSet = std::unordered_set<const Node*>;
 
 bool mayDeoptimize(const Node& node) {
-  return node.has(kDeoptimizes) || node.opcode == Opcode::LoopAnchor;
+  return node.hasSnapshot() || node.opcode == Opcode::LoopAnchor;
 }
 
 void removeNodes(Graph& graph, const NodeSet& nodes) {
@@ -142,14 +142,10 @@ NodeSet findAdjacentLocks(const Graph& graph) {
   return nodes;
 }
 
-bool locks(const Block* block) {
-  return std::ranges::count(block->nodes, Opcode::MonitorEnter, &Node::opcode) != 0;
-}
-
 }  // namespace
 
 void elideLocks(Graph& graph) {
-  if (std::ranges::any_of(graph.blocks, locks)) {
+  if (graph.hasNode(Opcode::MonitorEnter)) {
     removeNodes(graph, findNestedLocks(graph));
     removeNodes(graph, findAdjacentLocks(graph));
   }

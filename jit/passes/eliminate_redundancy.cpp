@@ -139,7 +139,9 @@ class RedundancyEliminator {
     }
     block.nodes.resize(kept);
     visitLast(block.last());
-    memoryAfter_[block.id] = memory_;
+    if (block.dominatesOthers()) {
+      memoryAfter_[block.id] = memory_.save(graph_);
+    }
   }
 
  private:
@@ -259,7 +261,7 @@ class RedundancyEliminator {
   }
 
   void inheritMemory() {
-    memory_ = block_->dominator == nullptr ? KnownMemory() : memoryAfter_[block_->dominator->id];
+    memory_.restore(block_->dominator == nullptr ? KnownMemory::Saved() : memoryAfter_[block_->dominator->id]);
     if (!memory_.isEmpty()) {
       memory_.forget(writesOnTheWay());
     }
@@ -319,7 +321,7 @@ class RedundancyEliminator {
   std::pmr::unordered_map<Key, Knowledge, KeyHash> known_{graph_.memory()};
   KnownMemory memory_;
   std::vector<MemorySet> writesOf_;
-  std::vector<KnownMemory> memoryAfter_;
+  std::vector<KnownMemory::Saved> memoryAfter_;
   std::vector<ValueFact> values_;
   std::vector<const Block*> lastSearch_;
   std::vector<const Block*> pending_;

@@ -30,7 +30,7 @@ NodeMaker appenderTo(Graph& graph, Block& block) {
 }
 
 void jump(Graph& graph, Block& from, Block& to) {
-  Graph::append(from, *graph.newNode(Opcode::Goto, Kind::Void));
+  graph.appendGoto(from);
   Graph::addEdge(from, to);
 }
 
@@ -79,7 +79,7 @@ void lower(Graph& graph, Node& box) {
     miss.successors.push_back(tail.successors.back());
     tail.successors.pop_back();
     std::ranges::replace(miss.successors.back()->predecessors, &tail, &miss);
-    Graph::append(tail, *graph.newNode(Opcode::Goto, Kind::Void));
+    graph.appendGoto(tail);
   }
   Node& store =
       appenderTo(graph, *filling)(Opcode::Store, Kind::Void, std::array{&fresh, graph.constant(Kind::Int, 0), value});

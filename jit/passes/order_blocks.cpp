@@ -141,9 +141,7 @@ void orderBlocks(Graph& graph) {
   std::vector<Block*> order = listWarmBlocks(graph);
   std::ranges::copy_if(graph.blocks, std::back_inserter(order), isCold);
   graph.blocks = std::move(order);
-  for (uint32_t index = 0; index < graph.blocks.size(); index++) {
-    graph.blocks[index]->index = index;
-  }
+  graph.numberBlocks();
   guessFrequencies(graph);
 }
 

@@ -5,7 +5,8 @@
 // Each pass has a file of its name. It takes a graph with sorted blocks and no replacements, and leaves it so.
 namespace shunt::jit {
 
-// Removes the phis that merge a single value, and joins blocks that follow each other in a straight line.
+// Removes the phis that merge a single value, and joins blocks that follow each other in a straight line. It alone
+// also takes a graph that has replacements.
 void simplifyFlow(Graph& graph);
 
 // Where a block only branches on a phi, sends the predecessors that give it a constant straight to the outcome.

@@ -9,14 +9,10 @@ namespace {
 // Each failed walk has learnt something, but loops in loops can teach one thing at a time.
 constexpr uint32_t kMaxWalks = 6;
 
-bool allocates(const Block* block) {
-  return std::ranges::any_of(block->nodes, &Node::isAllocation);
-}
-
 }  // namespace
 
 void replaceScalars(Graph& graph) {
-  if (std::ranges::none_of(graph.blocks, allocates)) {
+  if (!graph.hasNode(&Node::isAllocation)) {
     return;
   }
   removeDeadCode(graph);

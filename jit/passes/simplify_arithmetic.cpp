@@ -164,18 +164,6 @@ Node* simplifyConversion(Node& node) {
   return nullptr;
 }
 
-void foldConstantIndex(Graph& graph, Node& access) {
-  const Node& index = *access.inputs[1];
-  if (!index.isConstant() || index.immediate == 0 || !std::in_range<int32_t>(index.immediate)) {
-    return;
-  }
-  if (const int64_t offset = access.immediate + (index.immediate << access.shift); std::in_range<int32_t>(offset)) {
-    access.inputs[1] = graph.constant(Kind::Int, 0);
-    access.immediate = offset;
-    access.shift = 0;
-  }
-}
-
 // The reciprocal of a power of two is exact.
 template <typename Number, typename Bits>
 Node* multiplyByReciprocal(Inserter& at, const Node& division) {

@@ -67,7 +67,9 @@ void simplifyFlow(Graph& graph) {
       absorbSuccessor(*block);
     }
   }
-  graph.sortBlocks();
+  // An absorbed block came right after its predecessor, so the others are still in order.
+  std::erase_if(graph.blocks, [](const Block* block) { return block->nodes.empty(); });
+  graph.numberBlocks();
 }
 
 }  // namespace shunt::jit

@@ -53,15 +53,6 @@ bool canBeSkipped(const Block& block) {
   return false;
 }
 
-Node& addPhi(Graph& graph, Block& block, const Node& model) {
-  Node& phi = *graph.newNode(Opcode::Phi, model.kind);
-  phi.block = &block;
-  phi.exactClass = model.exactClass;
-  phi.isNonNull = model.isNonNull;
-  block.phis.push_back(&phi);
-  return phi;
-}
-
 // A phi of a skipped block has a new one in each outcome. This finds which of them reach a use, and merges them.
 class PhiRepair {
  public:
@@ -94,7 +85,7 @@ class PhiRepair {
       }
       if (block->predecessors.size() > 1) {
         Node*& phi = merged_[block];
-        return phi != nullptr ? phi : phi = unfilled_.emplace_back(&addPhi(graph_, *block, old_));
+        return phi != nullptr ? phi : phi = unfilled_.emplace_back(&graph_.newPhiLike(*block, old_));
       }
     }
   }
@@ -128,7 +119,7 @@ class Threader {
       graph_.splitEdge(block, i);
       block.successors[i]->treeBegin = block.treeBegin;
       for (Node* phi : block.phis) {
-        Node& successor = addPhi(graph_, *outcomes[i], *phi);
+        Node& successor = graph_.newPhiLike(*outcomes[i], *phi);
         successor.inputs.push_back(phi);
       }
     }

@@ -222,7 +222,7 @@ void Assembler::binary(Opcode opcode, Kind kind, Register result, Register a, So
   }
   const uint32_t instruction = instructionFor(opcode, kind);
   if (isShift(opcode) || opcode == Opcode::RotateRight) {
-    const int64_t countMask = isWide(kind) ? 63 : 31;
+    const int64_t countMask = bitsOf(kind) - 1;
     if (b.reg.exists()) {
       move(Kind::Int, kScratchC, b);
     }

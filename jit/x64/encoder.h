@@ -11,10 +11,6 @@ namespace shunt::jit {
 
 namespace x86 = asmjit::x86;
 
-inline bool isWide(Kind kind) {
-  return kind == Kind::Long || kind == Kind::Double;
-}
-
 // Their instructions give the second operand if either is not a number, so the bound goes first.
 inline bool isBounding(Opcode opcode) {
   return opcode == Opcode::AtMost || opcode == Opcode::AtLeast;

@@ -76,15 +76,28 @@ std::string sourceOf(const HugeMethod& method) {
                      repeat(method.statement, method.repeats), method.closing);
 }
 
+// Returns the folder with its class.
+std::string build(const HugeMethod& method) {
+  std::string folder = fmt::format("{}/tests/huge/{}", SHUNT_BUILD_DIR, method.name);
+  std::filesystem::create_directories(folder);
+  std::ofstream(folder + "/Huge.java") << sourceOf(method);
+  const harness::Outcome javac = harness::runCommand({"javac", "--release", "17", folder + "/Huge.java"});
+  EXPECT_EQ(javac.status, 0) << javac.errors;
+  return folder;
+}
+
+TEST(HugeMethod, StaysInterpretedIfEachVariableMergesOnEachEdge) {
+  const std::string folder = build({"Merges", 1'500, "int v{0} = x;", "for (int i = 0; i < 3; i++) switch (a[1]) {",
+                                    "case {0}: x += v{0}++; break;", "}"});
+  const std::string output = runBaseline({"-Xcomp", "-cp", folder, "Huge"}).output;
+  EXPECT_THAT(output, HasSubstr("too large to compile Huge::huge"));
+  EXPECT_THAT(output, HasSubstr("result 7 3"));
+}
+
 using HugeMethods = testing::TestWithParam<HugeMethod>;
 
 TEST_P(HugeMethods, CompileAndAgreeWithTheInterpreter) {
-  const std::string folder = fmt::format("{}/tests/huge/{}", SHUNT_BUILD_DIR, GetParam().name);
-  std::filesystem::create_directories(folder);
-  std::ofstream(folder + "/Huge.java") << sourceOf(GetParam());
-  const harness::Outcome javac = harness::runCommand({"javac", "--release", "17", folder + "/Huge.java"});
-  ASSERT_EQ(javac.status, 0) << javac.errors;
-
+  const std::string folder = build(GetParam());
   const std::string expected = harness::runShunt({"-Xint", "-cp", folder, "Huge"}).output;
   ASSERT_THAT(expected, HasSubstr("result"));
   const std::string output = runBaseline({"-Xcomp", "-cp", folder, "Huge"}).output;

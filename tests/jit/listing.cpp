@@ -73,7 +73,7 @@ std::map<uint32_t, std::string> listWithObjdump(std::span<const uint8_t> code) {
 }
 
 Assembler& Forms::operator()(std::string expected) {
-  endForm();
+  endForm(masm_.offset());
   masm_.align(kFormAlignment);
   start_ = masm_.newLabel();
   masm_.bind(start_);
@@ -81,15 +81,16 @@ Assembler& Forms::operator()(std::string expected) {
   return masm_;
 }
 
-void Forms::endForm() {
+void Forms::endForm(uint32_t end) {
   if (!forms_.empty()) {
-    forms_.back().end = masm_.offset();
+    forms_.back().end = end;
   }
 }
 
 Forms::~Forms() {
-  endForm();
-  const std::map<uint32_t, std::string> instructions = listWithObjdump(masm_.finish().bytes);
+  const MachineCode code = masm_.finish();
+  endForm(code.dataOffset);
+  const std::map<uint32_t, std::string> instructions = listWithObjdump(code.bytes);
   for (const Form& form : forms_) {
     std::string actual;
     for (auto next = instructions.lower_bound(form.begin); next != instructions.lower_bound(form.end); ++next) {

@@ -15,7 +15,8 @@ std::map<uint32_t, std::string> listWithObjdump(std::span<const uint8_t> code);
 
 // Collects operations with the instructions that each should give, and checks them all when it ends:
 //   form("cmp w0, w1; b.eq @0").branch(...);
-// A branch's target is written as @ and its distance in bytes from the form's start.
+// A branch's target is written as @ and its distance in bytes from the form's start. What operations write out of
+// line belongs to the last form.
 class Forms {
  public:
   Forms() = default;
@@ -33,7 +34,7 @@ class Forms {
     uint32_t end;
   };
 
-  void endForm();
+  void endForm(uint32_t end);
 
   Assembler masm_;
   std::vector<Form> forms_;

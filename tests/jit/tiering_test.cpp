@@ -126,6 +126,16 @@ TEST(Deoptimization, RunsALoopBeyondTheStacksLimit) {
   EXPECT_THAT(outcome.output, HasSubstr("sum: 45\n"));
 }
 
+TEST(Deoptimization, LetsALateExceptionEndALoopThatAHandlerCovers) {
+  for (const char* level : {"-XX:TieredStopAtLevel=1", "-XX:TieredStopAtLevel=4"}) {
+    const Outcome outcome = run({level, "-XX:+VerifyIR", "jit.Requests"});
+    EXPECT_EQ(withoutCompilerLines(outcome.output),
+              "caught by the caller\nstill locked: false\nobject intact: true\npage lost\n");
+    EXPECT_GE(countLines(outcome, "request to the thread in jit.Requests::underLock"), 1);
+    EXPECT_EQ(countLines(outcome, "^retired jit.Requests::underLock"), 0);
+  }
+}
+
 TEST(StressDeopt, ComesBackToOptimizedCodeWithoutDeepeningTheStack) {
   const Outcome outcome =
       run({"-XX:-PrintCompilation", "-Xss256k", "-XX:+StressDeopt", "-XX:StressInterval=3", "jit.Tiers", "oneLoop"});

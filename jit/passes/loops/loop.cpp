@@ -134,8 +134,7 @@ void Loop::removePoll() const {
 }
 
 Block& mergeEdges(Graph& graph, std::span<Block* const> sources, Block& header) {
-  Block& merge = *graph.newBlock();
-  Graph::append(merge, *graph.newNode(Opcode::Goto, Kind::Void));
+  Block& merge = graph.newJumpBlock();
   for (Node* phi : header.phis) {
     Node& merged = graph.newPhi(merge, phi->kind);
     for (const Block* source : sources) {
@@ -202,6 +201,18 @@ Node* Iteration::valueOf(Node* node) {
     copies_.set(*node, at_.add(copies_.copy(at_.graph(), *node)));
   }
   return copies_.of(node);
+}
+
+void Iteration::poll() {
+  const auto original = std::ranges::find(loop_.header->nodes, Opcode::Poll, &Node::opcode);
+  if (original == loop_.header->nodes.end()) {
+    return;
+  }
+  Node& copy = at_.graph().copyOf(**original);
+  if (copy.hasSnapshot()) {
+    copy.inputs = {snapshot()};
+  }
+  at_.place(copy);
 }
 
 void Iteration::guard(Relation relation, Node* a, Node* b, DeoptReason reason) {

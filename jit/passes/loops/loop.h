@@ -68,6 +68,8 @@ class Iteration {
   Inserter& at() { return at_; }
   Node* valueOf(Node* node);
   Node* snapshot() { return valueOf(loop_.anchor->inputs[0]); }
+  // Repeats the header's poll, if it still has one.
+  void poll();
   // If it fails, the loop's header takes the blame and the interpreter runs the iteration.
   void guard(Relation relation, Node* a, Node* b, DeoptReason reason);
 

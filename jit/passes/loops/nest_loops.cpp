@@ -25,15 +25,10 @@ std::vector<Block*> findOuterEdges(const Loop& loop) {
 void addOuterHeader(Graph& graph, Loop& loop, std::span<Block* const> edges) {
   loop.preheader = &mergeEdges(graph, edges, *loop.header);
   Iteration first(graph, loop);
-  for (const Node* node : loop.header->nodes) {
-    if (node == loop.anchor || node->opcode == Opcode::Poll) {
-      Node& copy = graph.copyOf(*node);
-      for (Node*& input : copy.inputs) {
-        input = first.valueOf(input);
-      }
-      first.at().place(copy);
-    }
-  }
+  Node& anchor = graph.copyOf(*loop.anchor);
+  anchor.inputs = {first.snapshot()};
+  first.at().place(anchor);
+  first.poll();
 }
 
 }  // namespace

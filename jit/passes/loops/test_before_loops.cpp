@@ -105,10 +105,8 @@ class HeaderCopier {
   }
 
   Node* startPhi(Node& value, Block& merge) {
-    Node& phi = graph_.newPhi(merge, value.kind);
+    Node& phi = graph_.newPhiLike(merge, value);
     phi.inputs.assign(merge.predecessors.size(), &value);
-    phi.isNonNull = value.isNonNull;
-    phi.exactClass = value.exactClass;
     pending_.push_back(&phi);
     return &phi;
   }

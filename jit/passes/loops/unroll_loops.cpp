@@ -69,6 +69,7 @@ class Unroller {
     Node* limit = limitOfTurns(factor);
     start_ = &makeStart();
     Iteration turn(graph_, loop_, *start_);
+    turn.poll();
     Node* counter = turn.valueOf(exit_.counter);
     turnSnapshot_ = firstEffect_ == kNoEffect ? turn.snapshot() : nullptr;
     if (turnSnapshot_ != nullptr) {
@@ -114,12 +115,6 @@ class Unroller {
                : at.binary(Opcode::Add, at.binary(Opcode::Minimum, exit_.limit, INT32_MAX - margin), margin);
   }
 
-  Block& newBlock() {
-    Block& block = *graph_.newBlock();
-    Graph::append(block, *graph_.newNode(Opcode::Goto, Kind::Void));
-    return block;
-  }
-
   static void jump(Block& from, Block& to, std::span<Node* const> values) {
     Graph::addEdge(from, to);
     for (size_t i = 0; i < values.size(); i++) {
@@ -128,7 +123,7 @@ class Unroller {
   }
 
   Block& makeStart() {
-    Block& start = newBlock();
+    Block& start = graph_.newJumpBlock();
     std::vector<Node*> values;
     for (const Node* phi : loop_.header->phis) {
       graph_.newPhi(start, phi->kind);
@@ -136,11 +131,6 @@ class Unroller {
     }
     Graph::removeEdge(*loop_.preheader, *loop_.header);
     jump(*loop_.preheader, start, values);
-    for (const Node* node : loop_.header->nodes) {
-      if (node->opcode == Opcode::Poll) {
-        Inserter(graph_, start).place(graph_.copyOf(*node));
-      }
-    }
     return start;
   }
 
@@ -150,8 +140,8 @@ class Unroller {
     test.opcode = Opcode::Branch;
     test.relation = exit_.countsUp() ? Relation::GreaterOrEqual : Relation::LessOrEqual;
     test.inputs = {counter, limit};
-    Block& rest = newBlock();
-    Block& body = newBlock();
+    Block& rest = graph_.newJumpBlock();
+    Block& body = graph_.newJumpBlock();
     Graph::addEdge(*start_, rest);
     Graph::addEdge(*start_, body);
     jump(rest, *loop_.header, values);
@@ -214,7 +204,7 @@ class Unroller {
       return copyBlock(exit, copies, 0);
     }
     hasOtherExits_ = true;
-    Block& retry = newBlock();
+    Block& retry = graph_.newJumpBlock();
     retry.isCold = true;
     addForCounts(retry, Opcode::UndoCounts, Checkpoint::Iteration);
     jump(retry, *loop_.header, values);

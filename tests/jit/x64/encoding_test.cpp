@@ -177,13 +177,16 @@ TEST(Encoding, FloatingPoint) {
   form("roundsd xmm9,xmm9,0x2").unary(Ceiling, Kind::Double, kX9, kX9);
   form("cvtss2sd xmm9,xmm9").convert(Kind::Float, BasicType::Double, kX9, kX9);
   form("cvtsd2ss xmm9,xmm9").convert(Kind::Double, BasicType::Float, kX9, kX9);
-  form(
-      "cvttss2si esi,xmm1; cmp esi,0x1; jno @27; xorps xmm15,xmm15; ucomiss xmm1,xmm15; jnp @23; xor esi,esi; "
-      "jmp @27; jb @27; not esi")
+}
+
+TEST(Encoding, ConversionsSaturateOutOfLine) {
+  Forms()(
+      "cvttss2si esi,xmm1; cmp esi,0x1; jo @13; "
+      "xorps xmm15,xmm15; ucomiss xmm1,xmm15; jnp @27; xor esi,esi; jmp @13; jb @13; not esi; jmp @13")
       .convert(Kind::Float, BasicType::Int, kRsi, kX1);
-  form(
-      "cvttsd2si rsi,xmm1; cmp rsi,0x1; jno @32; xorps xmm15,xmm15; ucomisd xmm1,xmm15; jnp @27; xor rsi,rsi; "
-      "jmp @32; jb @32; not rsi")
+  Forms()(
+      "cvttsd2si rsi,xmm1; cmp rsi,0x1; jo @15; "
+      "xorps xmm15,xmm15; ucomisd xmm1,xmm15; jnp @31; xor rsi,rsi; jmp @15; jb @15; not rsi; jmp @15")
       .convert(Kind::Double, BasicType::Long, kRsi, kX1);
 }
 
