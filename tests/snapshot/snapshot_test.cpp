@@ -144,14 +144,14 @@ std::string objectsIn(const std::string& file) {
 }
 
 TEST(Snapshot, KeepsNothingOfTheRunThatMadeIt) {
-  const ScratchFolder folder;
+  const ScratchFolder folder("größe");
   const std::string file = folder / "made.snapshot";
   const Words setting{
       "-C",          folder.path(),
       "LC_ALL=C",    "LD_LIBRARY_PATH=/telltale",
       "TZ=telltale", "JAVA_TOOL_OPTIONS=-Dtelltale=1 -Xmx8m",
   };
-  ASSERT_EQ(runIn(setting, {"-Xshare:dump", "-XX:SnapshotFile=" + file}).status, 0);
+  ASSERT_EQ(runIn(setting, {"-Xshare:dump", "-XX:SnapshotFile=made.snapshot"}).status, 0);
   const std::string bytes = harness::readFile(file);
   for (const std::string& trace : Words{"telltale", fs::canonical(SHUNT_BUILD_DIR)}) {
     EXPECT_EQ(bytes.find(trace), std::string::npos) << trace;

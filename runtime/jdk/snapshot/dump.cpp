@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -135,6 +136,12 @@ void write(const Launch& launch) {
 }  // namespace
 
 CommandLine prepareForDump(const CommandLine& requested) {
+  // Options only view their texts.
+  static std::string file;
+  if (const std::string_view chosen = requested.options.snapshotFile; !chosen.empty()) {
+    file = std::filesystem::absolute(chosen);
+  }
+  std::filesystem::current_path("/");
   setenv("LC_ALL", "C.UTF-8", /*replace=*/1);
   const std::vector<std::string> arguments{
       "-Xshare:dump",
@@ -143,12 +150,11 @@ CommandLine prepareForDump(const CommandLine& requested) {
       "-Xbatch",  // fixes the seed of Set.of
       "-Xmx64m",
       "-XX:ActiveProcessorCount=1",
-      "-Duser.dir=/",
       "-Dsun.stdout.encoding=UTF-8",  // as for a terminal
       "-Dsun.stderr.encoding=UTF-8",
   };
   CommandLine line = parseCommandLine(arguments);
-  line.options.snapshotFile = requested.options.snapshotFile;
+  line.options.snapshotFile = file;
   return line;
 }
 

@@ -7,7 +7,7 @@
 namespace shunt::snapshot {
 
 // The launch that makes a snapshot has no inline caches and no compiler. It keeps none of the user's options, and
-// does not depend on where or when it runs. For that, this sets the locale of the process.
+// does not depend on where or when it runs. For that, this sets the locale and directory of the process.
 CommandLine prepareForDump(const CommandLine& requested);
 // For a VM that has booted with that command line, and can only exit afterwards. Throws std::runtime_error.
 void dump(Thread& thread);
