@@ -20,6 +20,7 @@ struct Mode {
 };
 
 // Methods are compiled after a few calls, so one run sees every tier and the crossings between them.
+// Without -Xshare:on, -Xbatch boots, and so the boot is compiled too.
 Mode eager(const std::string& name, std::vector<std::string> options) {
   options.insert(options.end(), {"-Xbatch", "-XX:BaselineCallThreshold=3", "-XX:BaselineLoopThreshold=50",
                                  "-XX:OptimizeCallThreshold=5", "-XX:OptimizeLoopThreshold=100"});
@@ -33,13 +34,14 @@ std::vector<Mode> modes() {
       {"Compiled", {"-Xcomp"}},
       {"CompiledBaseline", {"-Xcomp", "-XX:TieredStopAtLevel=1"}},
       eager("Baseline", {"-XX:TieredStopAtLevel=1"}),
-      eager("Search", {"-XX:Dispatch=search"}),
-      eager("Tables", {"-XX:Dispatch=tables"}),
-      eager("Mono", {"-XX:Dispatch=mono"}),
-      eager("Poly", {"-XX:Dispatch=poly"}),
-      eager("Full", {"-XX:Dispatch=full"}),
+      eager("Search", {"-Xshare:on", "-XX:Dispatch=search"}),
+      eager("Tables", {"-Xshare:on", "-XX:Dispatch=tables"}),
+      eager("Mono", {"-Xshare:on", "-XX:Dispatch=mono"}),
+      eager("Poly", {"-Xshare:on", "-XX:Dispatch=poly"}),
+      eager("Full", {"-Xshare:on", "-XX:Dispatch=full"}),
+      eager("Booted", {"-Xshare:off"}),
       {"StressInterpreted", {"-XX:+StressGC", "-Xint"}},
-      eager("StressCompiled", {"-XX:+StressGC"}),
+      eager("StressCompiled", {"-Xshare:on", "-XX:+StressGC"}),
       eager("StressDeopt", {"-XX:+StressDeopt", "-XX:StressInterval=7"}),
       {"CompiledStressDeopt", {"-Xcomp", "-XX:+StressDeopt", "-XX:+StressGC", "-XX:StressInterval=300"}},
   };
