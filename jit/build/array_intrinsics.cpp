@@ -2,9 +2,7 @@
 
 #include "jit/build/intrinsics.h"
 #include "jit/build/vector_loops.h"
-#include "runtime/dispatch/subtype.h"
 #include "runtime/heap/heap.h"
-#include "runtime/jdk/builtins/array_copy.h"
 #include "runtime/jdk/signals/faults.h"
 
 namespace shunt::jit {
@@ -18,99 +16,6 @@ IntrinsicResult checkIndex(const IntrinsicCall& call) {
   call.require(Relation::Below, index, length, slow);
   call.finish(index, slow);
   return index;
-}
-
-template <typename T>
-void moveElements(Ref source, int32_t sourceIndex, Ref target, int32_t targetIndex, int32_t count) {
-  T* to = elementsOf<T>(target).data() + targetIndex;
-  const T* from = elementsOf<T>(source).data() + sourceIndex;
-  if constexpr (std::is_same_v<T, Ref>) {
-    copyReferences(to, from, count);
-  } else {
-    copyPrimitives(to, from, count * sizeof(T));
-  }
-}
-
-auto* moverOf(const Class& arrayClass) {
-  constexpr std::array kMovers{moveElements<uint8_t>, moveElements<uint16_t>, moveElements<uint32_t>,
-                               moveElements<uint64_t>};
-  return arrayClass.shape == Shape::ReferenceArray ? moveElements<Ref> : kMovers[sizeShiftOf(arrayClass.elementType)];
-}
-
-bool contains(Ref array, int32_t start, int32_t count) {
-  return (start | count) >= 0 && int64_t{start} + count <= asArray(decode(array))->length;
-}
-
-// Gives 0, having done nothing, if the copy might throw.
-int32_t tryCopy(Ref source, int32_t sourceIndex, Ref target, int32_t targetIndex, int32_t count) {
-  if (source == Ref::Null || target == Ref::Null) {
-    return 0;
-  }
-  const Class& sourceClass = decode(source)->klass();
-  const Class& targetClass = decode(target)->klass();
-  if (!targetClass.isArray() || (&sourceClass != &targetClass && !isSubtype(sourceClass, targetClass)) ||
-      !contains(source, sourceIndex, count) || !contains(target, targetIndex, count)) {
-    return 0;
-  }
-  moverOf(targetClass)(source, sourceIndex, target, targetIndex, count);
-  return 1;
-}
-
-// Loads everything before it stores anything, since the ranges may overlap. Narrow elements go several at a time.
-bool copyInline(const IntrinsicCall& call, BasicType type) {
-  constexpr int64_t kMaxMoves = 4;
-  const Node& count = *call.arguments[4];
-  if (!count.isConstant() || count.immediate < 0) {
-    return false;
-  }
-  const int64_t size = count.immediate * sizeOf(type);
-  BasicType unit = type;
-  if (sizeOf(type) < sizeof(int32_t) && size >= 4) {
-    unit = size >= 8 ? BasicType::Long : BasicType::Int;
-  }
-  const int64_t step = sizeOf(unit);
-  if (size > kMaxMoves * step) {
-    return false;
-  }
-  const auto placeIn = [&](size_t array, int64_t offset) {
-    Place place = elementOf(call.arguments[array], call.arguments[array + 1], type);
-    place.offset += std::min(offset, size - step);
-    place.type = unit;
-    return place;
-  };
-  std::vector<Node*> values;
-  for (int64_t offset = 0; offset < size; offset += step) {
-    values.push_back(call.emit.load(placeIn(0, offset)));
-  }
-  for (int64_t offset = 0; offset < size; offset += step) {
-    call.emit.store(placeIn(2, offset), values[offset / step]);
-  }
-  return true;
-}
-
-IntrinsicResult copy(const IntrinsicCall& call) {
-  Emitter& emit = call.emit;
-  Node* source = call.arguments[0];
-  Node* target = call.arguments[2];
-  const Class* klass = target->exactClass != nullptr ? target->exactClass : source->exactClass;
-  Join slow;
-  // If one is an array of primitives, the other is of the same class unless the copy is going to throw.
-  const bool areAlike = klass != nullptr && (klass->shape == Shape::PrimitiveArray ||
-                                             (klass->isArray() && source->exactClass == target->exactClass));
-  if (!call.parser.isOptimizing() || !areAlike) {
-    emit.leaveIf(Relation::Equal, emit.callLeaf(tryCopy, Kind::Int, call.arguments, kAllMemory), emit.int32(0), slow,
-                 {});
-    return call.finish(nullptr, slow);
-  }
-  for (const size_t array : {0, 2}) {
-    call.requireObject(call.arguments[array], slow);
-    call.require(Relation::Equal, emit.classOf(call.arguments[array]), emit.address(klass), slow);
-    call.requireRange(call.arguments[array + 1], call.arguments[4], emit.lengthOf(call.arguments[array]), slow);
-  }
-  if (!copyInline(call, klass->elementType)) {
-    call.callRoutine(moverOf(*klass), elementMemory(klass->elementType));
-  }
-  return call.finish(nullptr, slow);
 }
 
 template <typename T>
@@ -214,7 +119,6 @@ IntrinsicResult getLength(const IntrinsicCall& call) {
 }
 
 constexpr auto kIntrinsics = std::to_array<Intrinsic>({
-    {"java/lang/System", "arraycopy", "", copy},
     {"java/lang/reflect/Array", "getLength", "", getLength},
     {"java/lang/reflect/Array", "newArray", "", newArray},
     {"java/util/Arrays", "fill", "", fill},

@@ -71,10 +71,7 @@ IntrinsicResult compress(const IntrinsicCall& call) {
     return std::nullopt;
   }
   const Field& field = *std::ranges::find(call.method.holder->fields, Symbol::find("state"), &Field::name);
-  Node* state = call.emit.load({.base = call.arguments[0],
-                                .offset = field.offset,
-                                .type = BasicType::Reference,
-                                .memory = fieldMemory(field.offset)});
+  Node* state = call.emit.load(plainFieldOf(call.arguments[0], field));
   call.emit.callLeaf(compressBlock<Context, Update>, Kind::Void,
                      std::array{state, call.arguments[1], call.arguments[2]},
                      elementMemory(BasicType::Int) | elementMemory(BasicType::Long));

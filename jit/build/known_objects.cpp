@@ -29,6 +29,10 @@ Object* objectOf(const Node& node) {
   return decode(node.target<Ref>());
 }
 
+bool isPartOfHandles(const Field& field) {
+  return field.holder->loader->isBoot() && field.holder->name->view().starts_with("java/lang/invoke/");
+}
+
 // Whether the field keeps the value that its initialiser or constructor gave it.
 bool isReallyFinal(const Field& field) {
   const std::string_view holder = field.holder->name->view();
@@ -39,8 +43,7 @@ bool isReallyFinal(const Field& field) {
     return !mayBeReassigned(field);
   }
   // Method handles are fast only if their parts fold. Where the library replaces one, the old part stays valid.
-  return isTrustedFinal(field) || field.holder == &known::string.get() ||
-         (field.holder->loader->isBoot() && holder.starts_with("java/lang/invoke/"));
+  return isTrustedFinal(field) || field.holder == &known::string.get() || isPartOfHandles(field);
 }
 
 }  // namespace
@@ -88,8 +91,10 @@ Node* KnownObjects::field(const Node& object, const Field& field) {
   if (field.access.isStatic() ? !field.holder->isInitialized() : !isKnownInstance(object, *field.holder)) {
     return nullptr;
   }
-  // An object can become known while its constructor is still running, but a string cannot.
-  const bool mayBeZero = field.access.isFinal() && (field.access.isStatic() || field.holder == &known::string.get());
+  // An object can become known while its constructor is still running, but these cannot. The mode of a
+  // VarHandle's plain read is zero.
+  const bool isComplete = field.access.isStatic() || field.holder == &known::string.get() || isPartOfHandles(field);
+  const bool mayBeZero = field.access.isFinal() && isComplete;
   const auto lock = holdObjectsStill();
   Node* value = valueAt(object, field.offset, field.type, mayBeZero);
   if (value != nullptr && isKnown(*value)) {

@@ -31,6 +31,15 @@ IntrinsicResult absolute(const IntrinsicCall& call) {
   return call.emit.binary(Opcode::Maximum, value, call.emit.add(Opcode::Negate, value->kind, {value}));
 }
 
+IntrinsicResult multiplyExact(const IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  Node* low = emit.binary(Opcode::Multiply, call.arguments[0], call.arguments[1]);
+  Node* high = emit.binary(Opcode::MultiplyHigh, call.arguments[0], call.arguments[1]);
+  Join slow;
+  call.require(Relation::Equal, high, emit.binary(Opcode::ShiftRight, low, emit.int32(bitsOf(Kind::Long) - 1)), slow);
+  return call.finish(low, slow);
+}
+
 Node* floatingConstant(Emitter& emit, Kind kind, double value) {
   const int64_t bits =
       kind == Kind::Double ? std::bit_cast<int64_t>(value) : std::bit_cast<int32_t>(static_cast<float>(value));
@@ -63,27 +72,17 @@ IntrinsicResult extreme(const IntrinsicCall& call) {
   return operation<General>(call);
 }
 
-// Rounding half up is (floor(2x) + 1) >> 1, unless 2x is out of range. Such an x is a whole number already.
+// Rounding half up is ceil(floor(2x) / 2), in which no step is inexact. If 2x overflows, x is out of range as well.
 IntrinsicResult round(const IntrinsicCall& call) {
   if (!Assembler::supports(Opcode::Floor)) {
     return std::nullopt;
   }
   Emitter& emit = call.emit;
-  const BasicType type = call.method.resultType;
-  const auto integer = [&](int64_t number) { return emit.graph().constant(kindOf(type), number); };
-  Node* argument = call.arguments[0];
-  Node* value = argument->kind == Kind::Double ? argument : emit.convert(BasicType::Double, argument);
-  Node* twice = emit.binary(Opcode::Multiply, value, floatingConstant(emit, Kind::Double, 2));
-  Node* halves = emit.convert(type, emit.add(Opcode::Floor, Kind::Double, {twice}));
-  // The greatest integer wraps around, so both limits come out at the bottom.
-  Node* raised = emit.binary(Opcode::Add, halves, integer(1));
-  Node* aboveLimits = integer((type == BasicType::Long ? INT64_MIN : INT32_MIN) + 2);
-  Join result;
-  emit.leaveIf(Relation::GreaterOrEqual, raised, aboveLimits, result,
-               {emit.binary(Opcode::ShiftRight, raised, emit.int32(1))});
-  emit.markCold();
-  emit.jump(result, {emit.convert(type, value)});
-  return emit.enter(result);
+  Node* value = call.arguments[0];
+  const Kind kind = value->kind;
+  Node* halves = emit.add(Opcode::Floor, kind, {emit.binary(Opcode::Add, value, value)});
+  Node* nearest = emit.binary(Opcode::Multiply, halves, floatingConstant(emit, kind, 1.0 / 2));
+  return emit.convert(call.method.resultType, emit.add(Opcode::Ceiling, kind, {nearest}));
 }
 
 // Scaled twice, even the least number is beyond one. Zeros and NaN stay as they are.
@@ -174,6 +173,7 @@ constexpr auto kIntrinsics = std::to_array<Intrinsic>({
     {"java/lang/Math", "log", "", fastMath},
     {"java/lang/Math", "max", "", extreme<Opcode::Maximum, Opcode::AtLeast>},
     {"java/lang/Math", "min", "", extreme<Opcode::Minimum, Opcode::AtMost>},
+    {"java/lang/Math", "multiplyExact", "(JJ)J", multiplyExact},
     {"java/lang/Math", "multiplyHigh", "", operation<Opcode::MultiplyHigh>},
     {"java/lang/Math", "pow", "", power},
     {"java/lang/Math", "rint", "", operation<Opcode::RoundToEven>},

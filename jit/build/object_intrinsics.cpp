@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <cstring>
 
 #include "jit/build/intrinsics.h"
 #include "runtime/dispatch/subtype.h"
-#include "runtime/heap/object_layout.h"
+#include "runtime/heap/heap.h"
 #include "runtime/heap/references.h"
 #include "runtime/jdk/builtins/clocks.h"
 #include "runtime/jdk/stacks/callers.h"
@@ -124,6 +123,17 @@ IntrinsicResult isInterface(const IntrinsicCall& call) {
                       emit.binary(Opcode::ShiftRight, access, emit.int32(std::countr_zero(AccessFlags::kInterface))));
 }
 
+IntrinsicResult getSuperclass(const IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  Node* none = emit.zero(Kind::Reference);
+  Node* super = emit.load({.base = classOfMirrorNode(emit, call.arguments[0]), .offset = offsetof(Class, super)});
+  Join result;
+  emit.leaveIf(Relation::Equal, super, emit.int32(0), result, {none});
+  emit.leaveIf(Relation::NotEqual, *isInterface(call), emit.int32(0), result, {none});
+  emit.jump(result, {call.parser.mirrorOf(super)});
+  return emit.enter(result);
+}
+
 int32_t mirrorsSupertype(Ref supertype, Ref klass) {
   return isSubtype(classOfMirror(decode(klass)), classOfMirror(decode(supertype))) ? 1 : 0;
 }
@@ -171,40 +181,15 @@ IntrinsicResult readClock(const IntrinsicCall& call) {
   return call.callRoutine(Clock);
 }
 
-// Null unless the copy is a plain one and fits the thread's buffer, where it needs no card marks.
-Ref tryClone(Ref reference) {
-  Object* original = decode(reference);
-  const Class& klass = original->klass();
-  if (!klass.isArray() &&
-      (klass.shape != Shape::Instance || klass.hasFinalizer || !isSubtype(klass, known::cloneable.get()))) {
-    return Ref::Null;
-  }
-  const size_t size = sizeOfObject(original, klass);
-  Object* copy = bumpAllocate(*Thread::current(), size);
-  if (copy != nullptr) {
-    copy->classWord = original->classWord;
-    std::memcpy(copy + 1, original + 1, size - sizeof(Object));
-    publishObject();
-  }
-  return encode(copy);
-}
-
-IntrinsicResult clone(const IntrinsicCall& call) {
-  Join slow;
-  Node* copy = call.callRoutine(tryClone);
-  call.emit.leaveIfNull(copy, slow, {});
-  return call.emit.refine(call.finish(copy, slow), call.arguments[0]->exactClass);
-}
-
 constexpr auto kIntrinsics = std::to_array<Intrinsic>({
     {"java/lang/Class", "cast", "", cast},
     {"java/lang/Class", "getModifiers", "", getModifiers},
+    {"java/lang/Class", "getSuperclass", "", getSuperclass},
     {"java/lang/Class", "isArray", "", hasShape<Shape::ReferenceArray, Shape::PrimitiveArray>},
     {"java/lang/Class", "isAssignableFrom", "", isAssignableFrom},
     {"java/lang/Class", "isInstance", "", isInstance},
     {"java/lang/Class", "isInterface", "", isInterface},
     {"java/lang/Class", "isPrimitive", "", hasShape<Shape::Primitive, Shape::Primitive>},
-    {"java/lang/Object", "clone", "", clone},
     {"java/lang/Object", "getClass", "", getClass},
     {"java/lang/Object", "hashCode", "", identityHashCode},
     {"java/lang/System", "currentTimeMillis", "", readClock<currentTimeMillis>},

@@ -4,9 +4,7 @@
 #include "jit/build/parser.h"
 #include "jit/log/compilation_log.h"
 #include "runtime/bytecode/translator.h"
-#include "runtime/dispatch/selection.h"
 #include "runtime/dispatch/subtype.h"
-#include "runtime/linker/handle_linkers.h"
 #include "runtime/support/statistics.h"
 
 namespace shunt::jit {
@@ -22,34 +20,9 @@ bool fits(const Method& method, Values arguments, Kind result) {
 
 }  // namespace
 
-void Parser::parseLinkedTarget() {
-  const HandleLinker linker = code_.method->handleLinker;
-  Node* receiver = operand(0);
-  Node* member = operand(1);
-  Method* known = KnownObjects::linkedTarget(*code_.method, *receiver, *member);
-  if (known != nullptr && linker != HandleLinker::LinkToStatic) {
-    checkNotNull(receiver);
-  }
-  if (known != nullptr && (linker == HandleLinker::LinkToVirtual || linker == HandleLinker::LinkToInterface)) {
-    Class* klass = options.useGuardedInlining ? guessOnlyClass(receiver)->exactClass : nullptr;
-    known = klass == nullptr ? nullptr : selectFromTables(*klass, *known);
-  }
-  if (known != nullptr) {
-    setResult(emit_.address(known));
-    return;
-  }
-  Node* target =
-      emit_.callLeaf(findLinkedTarget, Kind::Int, {emit_.int32(static_cast<int32_t>(linker)), receiver, member});
-  const Fork fails = emit_.branch(Relation::Equal, target, emit_.int32(0));
-  emit_.enter(fails.yes);
-  throwFromRuntime(RuntimeFunction::ThrowLinkedTargetError, {receiver, member});
-  emit_.enter(fails.no);
-  setResult(target);
-}
-
 void Parser::parseInvoke() {
   CallSite& site = instruction().site();
-  std::vector<Node*> operands(instruction().operandCount);
+  List<Node*> operands(instruction().operandCount, memory());
   for (size_t i = 0; i < operands.size(); i++) {
     operands[i] = operand(i);
   }

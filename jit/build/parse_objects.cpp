@@ -22,11 +22,9 @@ Place placeOf(Node* object, const Field& field) {
   // The collector clears a referent behind the program's back, so no load of it may stand in for another.
   const bool isReferent = field.name->view() == "referent" && field.holder->name->view() == "java/lang/ref/Reference";
   const MemoryOrder unlessVolatile = isReferent ? MemoryOrder::Acquire : MemoryOrder::Plain;
-  return {.base = object,
-          .offset = field.offset,
-          .type = field.type,
-          .memory = fieldMemory(field.offset),
-          .order = field.access.isVolatile() ? MemoryOrder::Volatile : unlessVolatile};
+  Place place = plainFieldOf(object, field);
+  place.order = field.access.isVolatile() ? MemoryOrder::Volatile : unlessVolatile;
+  return place;
 }
 
 }  // namespace

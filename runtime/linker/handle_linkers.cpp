@@ -19,8 +19,6 @@ namespace shunt {
 namespace {
 
 constinit KnownClass methodHandleClass{"java/lang/invoke/MethodHandle"};
-constinit KnownField handleForm{"java/lang/invoke/MethodHandle", "form", "Ljava/lang/invoke/LambdaForm;"};
-constinit KnownField formEntry{"java/lang/invoke/LambdaForm", "vmentry", "Ljava/lang/invoke/MemberName;"};
 
 // In the order of HandleLinker.
 constexpr std::array<std::string_view, 6> kLinkerNames{

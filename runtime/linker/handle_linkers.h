@@ -15,6 +15,8 @@ HandleLinker handleLinkerOf(const Method& method);
 Method& handleLinkerMethod(HandleLinker linker, std::string_view descriptor);
 void forEachHandleLinker(FunctionRef<void(Method&)> visit);
 
+inline constinit KnownField handleForm{"java/lang/invoke/MethodHandle", "form", "Ljava/lang/invoke/LambdaForm;"};
+inline constinit KnownField formEntry{"java/lang/invoke/LambdaForm", "vmentry", "Ljava/lang/invoke/MemberName;"};
 inline constinit KnownField memberNameMethod{"java/lang/invoke/MemberName", "method",
                                              "Ljava/lang/invoke/ResolvedMethodName;"};
 

@@ -87,6 +87,10 @@ TEST(OptimizedDispatch, FoldsAConstantMethodHandleAway) {
   EXPECT_THAT(optimizedGraph("handle", "handle"), Not(HasSubstr("Call")));
 }
 
+TEST(OptimizedDispatch, FoldsThePlainReadOfAConstantVarHandleAway) {
+  EXPECT_THAT(optimizedGraph("variable", "variable"), Not(HasSubstr("Call")));
+}
+
 TEST(OptimizedDispatch, DecidesAnInterfaceTestByTheOnlyClassSeen) {
   EXPECT_THAT(optimizedGraph("cast", "cast"), Not(HasSubstr("BranchOnType")));
   EXPECT_THAT(optimizedGraph("cast", "cast", "-XX:-UseTypeTestProfiles"), HasSubstr("BranchOnType"));

@@ -111,6 +111,9 @@ public class Arithmetic {
         Report.repeat("least long % -1", () -> remainder(Long.MIN_VALUE, -1));
         Report.repeat("1 / 0", () -> divide(1, 0));
         Report.repeat("1L % 0", () -> remainder(1, 0));
+        for (long factor : new long[] {-2, 2, -1, Long.MIN_VALUE}) {
+            Report.repeat("exactly 2^62 * " + factor, () -> Math.multiplyExact(1L << 62, factor));
+        }
         Report.repeat("NaN", () -> truncations(Double.NaN));
         Report.repeat("1e30", () -> truncations(1e30));
         Report.repeat("-1e30", () -> truncations(-1e30));

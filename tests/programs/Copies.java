@@ -12,6 +12,14 @@ public class Copies {
         }
     }
 
+    static class Lamb extends Sheep {
+        static int born;
+
+        volatile boolean isShorn = true;
+        float wool = 0.25f;
+        char mark = '\uFFFE';
+    }
+
     static class Goat {
         Object copy() throws CloneNotSupportedException {
             return clone();
@@ -51,6 +59,13 @@ public class Copies {
         }
     }
 
+    static Object cloneKeepsEveryField() throws CloneNotSupportedException {
+        Lamb original = new Lamb();
+        Lamb copy = (Lamb) original.copy();
+        original.weight = 0;
+        return Arrays.asList(copy.weight, copy.name, copy.isShorn, copy.wool, (int) copy.mark);
+    }
+
     public static void main(String[] args) {
         copy("null", null, 0, new int[1], 0, 0);
         copy("source is no array", "text", 0, new int[1], 0, 0);
@@ -74,6 +89,7 @@ public class Copies {
         Report.once("wrong overlaps", Copies::wrongOverlaps);
 
         Report.repeat("cloned object", Copies::cloneHasItsOwnHeader);
+        Report.repeat("cloned subclass", Copies::cloneKeepsEveryField);
         Report.repeat("cloned arrays", () -> new Object[] {new byte[] {1, 2, 3}.clone(), new double[] {0.5}.clone(),
             new String[] {"a", null}.clone(), new long[0].clone()});
         Report.repeat("not cloneable", () -> new Goat().copy());

@@ -54,6 +54,21 @@ public class Handles {
         Report.repeat("record equality", () -> new Point(1, Double.NaN, "p").equals(new Point(1, Double.NaN, "p")));
     }
 
+    /** A constant, whose target still depends on the receiver. */
+    private static final MethodHandle SOUND = findSound();
+
+    static MethodHandle findSound() {
+        try {
+            return MethodHandles.lookup().findVirtual(Animal.class, "sound", methodType(String.class));
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    static String soundOf(Animal animal) throws Throwable {
+        return (String) SOUND.invokeExact(animal);
+    }
+
     static void methodHandles() throws ReflectiveOperationException {
         MethodHandle subtract = LOOKUP.findStatic(Handles.class, "subtract", methodType(long.class, long.class, int.class));
         MethodHandle virtual = LOOKUP.findVirtual(Animal.class, "sound", methodType(String.class));
@@ -67,6 +82,9 @@ public class Handles {
         Report.repeat("special", () -> (String) special.invokeExact(new Dog()));
         Report.repeat("interface", () -> (int) size.invokeExact(List.of(1, 2, 3)));
         Report.repeat("null receiver", () -> (String) virtual.invokeExact((Animal) null));
+        Report.repeat("null in a special call", () -> (String) special.invokeExact((Dog) null));
+        Report.repeat("constant", () -> soundOf(new Dog()) + soundOf(new Animal()));
+        Report.repeat("null for a constant", () -> soundOf(null));
         MethodHandle combined = MethodHandles.filterArguments(subtract, 1, size);
         Report.repeat("combined", () -> (long) combined.invokeExact(5L, List.of(1, 2)));
         Report.repeat("retargeted", () -> {

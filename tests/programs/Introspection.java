@@ -57,6 +57,7 @@ public class Introspection {
     public static void main(String[] args) {
         Report.repeat("primitive", () -> relatives(void.class));
         Report.repeat("array", () -> relatives(Saved[].class));
+        Report.repeat("interface", () -> relatives(Cloneable.class));
         Report.repeat("anonymous", () -> relatives(new Object() {}.getClass()));
         Report.repeat("serialization", Introspection::roundTrip);
         Report.repeat("class context", () -> new Inspector().newestClasses());

@@ -3,6 +3,7 @@ package jit;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
 import java.util.Random;
 import java.util.function.IntUnaryOperator;
 
@@ -17,6 +18,7 @@ public class Dispatching {
         }
     }
 
+    private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
     private static final MethodHandle APPLY;
 
     static {
@@ -97,6 +99,14 @@ public class Dispatching {
         return sum;
     }
 
+    static int variable(int[] values) {
+        int sum = 0;
+        for (int i = 0; i < values.length; i++) {
+            sum += (int) INTS.get(values, i);
+        }
+        return sum;
+    }
+
     static int cast(Object[] objects) {
         int count = 0;
         for (Object object : objects) {
@@ -126,6 +136,7 @@ public class Dispatching {
                 case "hierarchy" -> hierarchy(ITEMS);
                 case "shared" -> shared(sequence(PURE, 1, null)) + helper(PURE[round % PURE.length], round);
                 case "handle" -> handle(sequence(PURE, 1, null));
+                case "variable" -> variable(new int[ITEMS]);
                 default -> cast(sequence(PURE, 1, null));
             };
         }
