@@ -3,10 +3,11 @@
 #include <gmock/gmock.h>
 #include <pthread.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <random>
-#include <thread>
+#include <span>
 
 #include "runtime/heap/copy_buffer.h"
 #include "runtime/support/lazy_memory.h"

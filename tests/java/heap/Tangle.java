@@ -1,11 +1,14 @@
 package heap;
 
+import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 
 /**
  * Keeps replacing the nodes of a seeded graph in which many paths lead to each node, so that the collector's threads
@@ -33,6 +36,7 @@ public class Tangle {
         }
     }
 
+    static final BlockingQueue<Tangle> resurrected = new LinkedBlockingQueue<>();
     static Object garbage;
 
     final Random random = new Random(11);
@@ -112,8 +116,14 @@ public class Tangle {
         }
     }
 
-    public static void main(String[] args) {
-        Tangle tangle = new Tangle(Integer.parseInt(args[0]));
+    @Override
+    @SuppressWarnings("deprecation")
+    protected void finalize() {
+        resurrected.add(this);
+    }
+
+    static void buildAndDrop(int count) {
+        Tangle tangle = new Tangle(count);
         for (int round = 1; round <= ROUNDS; round++) {
             tangle.replaceSome();
             boolean fully = round % 3 == 0;
@@ -124,6 +134,13 @@ public class Tangle {
             }
             tangle.verify(fully);
         }
+        Reference.reachabilityFence(tangle);
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        buildAndDrop(Integer.parseInt(args[0]));
+        System.gc();
+        resurrected.take().verify(true);
         System.out.println("intact");
     }
 }
