@@ -21,6 +21,14 @@ struct MachineCode {
   uint32_t dataOffset = 0;  // constants and tables follow the instructions
 };
 
+// The shape of a vector.
+struct Lanes {
+  BasicType type;
+  uint32_t count;
+
+  uint32_t size() const { return sizeOf(type) * count; }
+};
+
 // The CPU line: each CPU's folder implements this class, and nothing above it knows an instruction set.
 // No condition flags outlive a call, and a result may share a register with any operand. Unless a comment says
 // otherwise, no general register changes but the result.
@@ -67,21 +75,39 @@ class Assembler {
   void convert(Kind kind, BasicType to, Register result, Register a);
   void compare(Kind kind, Register result, Register a, Source b, bool whenUnordered);
 
-  // A vector is a floating-point register at its full size in bytes, which is zero if this CPU has none. Between the
-  // first of these operations and endVectors, no floating-point register may be used in any other way.
-  static uint32_t vectorSize();
-  static bool supportsVector(Opcode opcode, BasicType type);
-  void broadcast(BasicType type, Register to, Register from);
-  void loadVector(Register to, Address from);
-  void storeVector(Address to, Register from);
-  // Only a shift takes an immediate, which is above zero.
-  void combineVectors(Opcode opcode, BasicType type, Register result, Register a, Source b);
-  // Combines the int or long lanes of the vector, which it destroys, into a general register.
-  void reduceVector(Opcode opcode, BasicType type, Register result, Register vector);
-  void endVectors();
   // x if the integers or references a and b are in the relation, else y. All are in general registers.
   void select(Kind kind, Relation relation, Register a, Source b, Kind resultKind, Register result, Register x,
               Register y);
+
+  // A vector lies at the start of a floating-point register; what an operation leaves behind its lanes is undefined.
+  // Between the first of these operations and endVectors, no floating-point register may be used in any other way.
+  static constexpr uint32_t kLeastVectorSize = 16;
+  // In bytes. It is zero if this CPU has no vectors.
+  static uint32_t vectorSize();
+  // Those past kFloatingRegisters can hold nothing but vectors.
+  static RegisterSet vectorRegisters();
+  // Every type has Select, and an integer type has Add, Subtract, And, Or and Xor.
+  static bool supportsVector(Opcode opcode, BasicType type);
+  // Whether the shifts that the type has can also take a count for each lane.
+  static bool shiftsByVector(BasicType type);
+  static bool convertsVector(BasicType from, BasicType to);
+  void broadcast(Lanes lanes, Register to, Register from);
+  void loadVector(Lanes lanes, Register to, Address from);
+  void storeVector(Lanes lanes, Address to, Register from);
+  // A count of bits is as wide as what it counts. Takes kScratchC.
+  void unaryVector(Opcode opcode, Lanes lanes, Register result, Register a);
+  // Only a shift or rotation takes an immediate, which lies between zero and the width of a lane. The lanes of a count
+  // are not negative, and it is not taken modulo that width.
+  void binaryVector(Opcode opcode, Lanes lanes, Register result, Register a, Source b);
+  void multiplyAddVector(Lanes lanes, Register result, Register a, Register b, Register c);
+  // A floating-point number below an integer type's range gives its least value; one above it, or NaN, gives any.
+  void convertVector(Lanes lanes, BasicType to, Register result, Register a);
+  // By Equal or Greater, or for floating-point lanes also GreaterOrEqual. Lanes that are unordered take y.
+  void selectVector(Lanes lanes, Relation relation, Register a, Register b, Register result, Register x, Register y);
+  // Brings bytes from the offset to the start, as many as the greatest power of two that divides it. An offset is
+  // less than kLeastVectorSize, or a multiple of that.
+  void extractVector(Register result, Register a, uint32_t offset);
+  void endVectors();
 
   // Sequentially consistent. They leave the old value in kScratchA, which the address must not use.
   void compareAndExchange(Kind kind, Address address, Register expected, Register value);

@@ -81,7 +81,6 @@ class CodeGenerator {
 
   // generate_vectors.cpp.
   void generateVectorLoop(const Node& node);
-  void generateVectorSteps(const Node& node, std::span<const Register> results, int32_t offset);
 
   // Guards and exits: generate_guards.cpp.
   void generateGuard(const Node& node);

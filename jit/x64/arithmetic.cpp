@@ -119,13 +119,6 @@ void saturate(x86::Assembler& out, Kind kind, const x86::Gp& result, const x86::
   out.jmp(done);
 }
 
-x86::RoundImm roundingOf(Opcode opcode) {
-  if (opcode == Opcode::RoundToEven) {
-    return x86::RoundImm::kNearest;
-  }
-  return opcode == Opcode::Floor ? x86::RoundImm::kDown : x86::RoundImm::kUp;
-}
-
 // Into kFloatingScratch. The instructions alone would give b for two zeros, and where a is not a number.
 void chooseFloating(x86::Assembler& out, bool isMaximum, Kind kind, x86::Xmm a, x86::Xmm b) {
   const x86::Xmm chosen = floating(kFloatingScratch);
@@ -289,7 +282,8 @@ void Assembler::unary(Opcode opcode, Kind kind, Register result, Register a) {
   } else if (opcode == Opcode::SquareRoot) {
     out.sqrtsd(floating(result), floating(result));
   } else {
-    out.roundsd(floating(result), floating(result), roundingOf(opcode));
+    out.emit(byWidth(kind, Inst::kIdRoundss, Inst::kIdRoundsd), floating(result), floating(result),
+             asmjit::Imm(roundingOf(opcode)));
   }
 }
 

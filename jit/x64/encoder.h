@@ -16,6 +16,13 @@ inline bool isBounding(Opcode opcode) {
   return opcode == Opcode::AtMost || opcode == Opcode::AtLeast;
 }
 
+inline x86::RoundImm roundingOf(Opcode opcode) {
+  if (opcode == Opcode::RoundToEven) {
+    return x86::RoundImm::kNearest;
+  }
+  return opcode == Opcode::Floor ? x86::RoundImm::kDown : x86::RoundImm::kUp;
+}
+
 inline x86::Gp general(Kind kind, Register reg) {
   return isWide(kind) ? x86::Gp(x86::gpq(reg.code)) : x86::Gp(x86::gpd(reg.code));
 }

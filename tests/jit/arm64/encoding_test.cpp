@@ -226,46 +226,37 @@ TEST(Encoding, FloatingPoint) {
   form("fcvt s30, d1").convert(Kind::Double, BasicType::Float, kV30, kV1);
 }
 
+// One operation of each form. The Java programs check what every operation computes.
 TEST(Encoding, Vectors) {
   using enum Opcode;
-  constexpr auto kLanes = std::to_array<std::pair<BasicType, const char*>>(
-      {{BasicType::Byte, "16b"}, {BasicType::Short, "8h"}, {BasicType::Int, "4s"}, {BasicType::Long, "2d"}});
+  using enum BasicType;
   Forms form;
-  const auto expect = [&](Named operation, BasicType type, const char* lanes) {
-    form(format("{0} v30.{1}, v1.{1}, v2.{1}", operation.second, lanes))
-        .combineVectors(operation.first, type, kV30, kV1, kV2);
-  };
-  for (const auto [type, lanes] : kLanes) {
-    expect({Add, "add"}, type, lanes);
-    expect({Subtract, "sub"}, type, lanes);
-    if (type != BasicType::Long) {
-      expect({Multiply, "mul"}, type, lanes);
-    }
-    for (const Named& operation : std::to_array<Named>({{And, "and"}, {Or, "orr"}, {Xor, "eor"}})) {
-      expect(operation, type, "16b");
-    }
-    for (const auto [opcode, name] :
-         std::to_array<Named>({{ShiftLeft, "shl"}, {ShiftRight, "sshr"}, {ShiftRightUnsigned, "ushr"}})) {
-      form(format("{0} v30.{1}, v1.{1}, #3", name, lanes)).combineVectors(opcode, type, kV30, kV1, 3);
-    }
-    form(format("dup v30.{}, {}1", lanes, type == BasicType::Long ? 'x' : 'w')).broadcast(type, kV30, kR1);
-  }
-  for (const auto [type, lanes] : {std::pair(BasicType::Float, "4s"), std::pair(BasicType::Double, "2d")}) {
-    for (const Named& operation :
-         std::to_array<Named>({{Add, "fadd"}, {Subtract, "fsub"}, {Multiply, "fmul"}, {Divide, "fdiv"}})) {
-      expect(operation, type, lanes);
-    }
-    form(format("fsqrt v30.{0}, v1.{0}", lanes)).combineVectors(SquareRoot, type, kV30, kV1, kV1);
-  }
-  expect({Minimum, "smin"}, BasicType::Int, "4s");
-  expect({Maximum, "smax"}, BasicType::Int, "4s");
-  form("fmov x17, d1; dup v30.2d, x17").broadcast(BasicType::Double, kV30, kV1);
-  form("ext v31.16b, v30.16b, v30.16b, #8; add v30.2d, v30.2d, v31.2d; fmov x1, d30")
-      .reduceVector(Add, BasicType::Long, kR1, kV30);
-  form("ldr q30, [x1, #16]").loadVector(kV30, at(kR1, 16));
-  form("ldur q30, [x1, #12]").loadVector(kV30, at(kR1, 12));
-  form("str q30, [x1, x2]").storeVector({.base = kR1, .index = kR2}, kV30);
-  form("stur q30, [x1, #12]").storeVector(at(kR1, 12), kV30);
+  form("add v30.16b, v1.16b, v2.16b").binaryVector(Add, {Byte, 16}, kV30, kV1, kV2);
+  form("mul v30.8h, v1.8h, v2.8h").binaryVector(Multiply, {Short, 4}, kV30, kV1, kV2);
+  form("eor v30.16b, v1.16b, v2.16b").binaryVector(Xor, {Long, 2}, kV30, kV1, kV2);
+  form("fdiv v30.2d, v1.2d, v2.2d").binaryVector(Divide, {Double, 2}, kV30, kV1, kV2);
+  form("ushr v30.4s, v1.4s, #3").binaryVector(ShiftRightUnsigned, {Int, 4}, kV30, kV1, 3);
+  form("neg v31.4s, v2.4s; sshl v30.4s, v1.4s, v31.4s").binaryVector(ShiftRight, {Int, 4}, kV30, kV1, kV2);
+  form("frintm v30.4s, v1.4s").unaryVector(Floor, {Float, 4}, kV30, kV1);
+  form("rev64 v30.16b, v1.16b").unaryVector(ReverseBytes, {Long, 2}, kV30, kV1);
+  form("cnt v30.16b, v1.16b; uaddlp v30.8h, v30.16b; uaddlp v30.4s, v30.8h")
+      .unaryVector(CountOnes, {Int, 4}, kV30, kV1);
+  form("sxtl v30.8h, v1.8b").convertVector({Byte, 8}, Short, kV30, kV1);
+  form("xtn v30.2s, v1.2d").convertVector({Long, 2}, Int, kV30, kV1);
+  form("fcvtl v30.2d, v1.2s").convertVector({Float, 2}, Double, kV30, kV1);
+  form("fcvtn v30.2s, v1.2d").convertVector({Double, 2}, Float, kV30, kV1);
+  form("fcvtzs v30.4s, v1.4s").convertVector({Float, 4}, Int, kV30, kV1);
+  form("scvtf v30.2d, v1.2d").convertVector({Long, 2}, Double, kV30, kV1);
+  form("fcmgt v31.4s, v1.4s, v2.4s; bsl v31.16b, v2.16b, v1.16b; mov v30.16b, v31.16b")
+      .selectVector({Float, 4}, Relation::Greater, kV1, kV2, kV30, kV2, kV1);
+  form("dup v30.8h, w1").broadcast({Short, 8}, kV30, kR1);
+  form("fmov x17, d1; dup v30.2d, x17").broadcast({Double, 2}, kV30, kV1);
+  form("ext v30.16b, v1.16b, v1.16b, #8").extractVector(kV30, kV1, 8);
+  form("ldr q30, [x1, #16]").loadVector({Int, 4}, kV30, at(kR1, 16));
+  form("ldur q30, [x1, #12]").loadVector({Int, 4}, kV30, at(kR1, 12));
+  form("ldr h30, [x1, #16]").loadVector({Byte, 2}, kV30, at(kR1, 16));
+  form("str q30, [x1, x2]").storeVector({Byte, 16}, {.base = kR1, .index = kR2}, kV30);
+  form("stur d30, [x1, #12]").storeVector({Int, 2}, at(kR1, 12), kV30);
 }
 
 TEST(Encoding, Branches) {

@@ -190,46 +190,28 @@ TEST(Encoding, ConversionsSaturateOutOfLine) {
       .convert(Kind::Double, BasicType::Long, kRsi, kX1);
 }
 
+// The forms that AVX2 and AVX-512 share. The Java programs check what every operation computes.
 TEST(Encoding, Vectors) {
   using enum Opcode;
-  using Lane = std::pair<BasicType, const char*>;
+  using enum BasicType;
   Forms form;
-  const auto expect = [&](Opcode opcode, BasicType type, const std::string& name) {
-    form(name + " ymm9,ymm1,ymm15").combineVectors(opcode, type, kX9, kX1, kFloatingScratch);
-  };
-  for (const auto [type, ending] : std::to_array<Lane>(
-           {{BasicType::Byte, "b"}, {BasicType::Short, "w"}, {BasicType::Int, "d"}, {BasicType::Long, "q"}})) {
-    expect(Add, type, format("vpadd{}", ending));
-    expect(Subtract, type, format("vpsub{}", ending));
-    expect(And, type, "vpand");
-    expect(Or, type, "vpor");
-    expect(Xor, type, "vpxor");
-    form(format("vpbroadcast{} ymm9,xmm1", ending)).broadcast(type, kX9, kX1);
-  }
-  for (const auto [type, ending] : std::to_array<Lane>({{BasicType::Float, "ps"}, {BasicType::Double, "pd"}})) {
-    for (const auto [opcode, name] :
-         std::to_array<Named>({{Add, "vadd"}, {Subtract, "vsub"}, {Multiply, "vmul"}, {Divide, "vdiv"}})) {
-      expect(opcode, type, format("{}{}", name, ending));
-    }
-    form(format("vsqrt{} ymm9,ymm1", ending)).combineVectors(SquareRoot, type, kX9, kX1, kX1);
-  }
-  expect(Multiply, BasicType::Short, "vpmullw");
-  expect(Multiply, BasicType::Int, "vpmulld");
-  expect(Minimum, BasicType::Int, "vpminsd");
-  expect(Maximum, BasicType::Int, "vpmaxsd");
-  form("vpslld ymm9,ymm1,0x3").combineVectors(ShiftLeft, BasicType::Int, kX9, kX1, 3);
-  form("vpsllq ymm9,ymm1,0x3").combineVectors(ShiftLeft, BasicType::Long, kX9, kX1, 3);
-  form("vpsrad ymm9,ymm1,0x3").combineVectors(ShiftRight, BasicType::Int, kX9, kX1, 3);
-  form("vpsrld ymm9,ymm1,0x3").combineVectors(ShiftRightUnsigned, BasicType::Int, kX9, kX1, 3);
-  form("vpsrlq ymm9,ymm1,0x3").combineVectors(ShiftRightUnsigned, BasicType::Long, kX9, kX1, 3);
-  form("vmovd xmm9,esi; vpbroadcastd ymm9,xmm9").broadcast(BasicType::Int, kX9, kRsi);
-  form("vmovq xmm9,rsi; vpbroadcastq ymm9,xmm9").broadcast(BasicType::Long, kX9, kRsi);
-  form("vmovups ymm9,YMMWORD PTR [r8+0x10]").loadVector(kX9, at(kR8, 16));
-  form("vmovups YMMWORD PTR [r8+0x10],ymm9").storeVector(at(kR8, 16), kX9);
-  form(
-      "vextracti128 xmm15,ymm9,0x1; vpaddq xmm9,xmm9,xmm15; vpsrldq xmm15,xmm9,0x8; vpaddq xmm9,xmm9,xmm15; "
-      "vmovq rsi,xmm9")
-      .reduceVector(Add, BasicType::Long, kRsi, kX9);
+  form("vpaddb ymm9,ymm1,ymm15").binaryVector(Add, {Byte, 32}, kX9, kX1, kFloatingScratch);
+  form("vpmullw xmm9,xmm1,xmm15").binaryVector(Multiply, {Short, 4}, kX9, kX1, kFloatingScratch);
+  form("vpsubq zmm9,zmm1,zmm15").binaryVector(Subtract, {Long, 8}, kX9, kX1, kFloatingScratch);
+  form("vminps ymm9,ymm15,ymm1").binaryVector(AtMost, {Float, 8}, kX9, kX1, kFloatingScratch);
+  form("vpsrad ymm9,ymm1,0x3").binaryVector(ShiftRight, {Int, 8}, kX9, kX1, 3);
+  form("vpsravd ymm9,ymm1,ymm15").binaryVector(ShiftRight, {Int, 8}, kX9, kX1, kFloatingScratch);
+  form("vsqrtpd ymm9,ymm1").unaryVector(SquareRoot, {Double, 4}, kX9, kX1);
+  form("vmovaps ymm9,ymm15; vfmadd231ps ymm9,ymm1,ymm1").multiplyAddVector({Float, 8}, kX9, kX1, kX1, kFloatingScratch);
+  form("vpmovsxbd ymm9,xmm1").convertVector({Byte, 8}, Int, kX9, kX1);
+  form("vcvtpd2ps xmm9,ymm1").convertVector({Double, 4}, Float, kX9, kX1);
+  form("vpbroadcastd ymm9,xmm1").broadcast({Float, 8}, kX9, kX1);
+  form("vmovq xmm9,rsi; vpbroadcastq ymm9,xmm9").broadcast({Long, 4}, kX9, kRsi);
+  form("vmovups ymm9,YMMWORD PTR [r8+0x10]").loadVector({Int, 8}, kX9, at(kR8, 16));
+  form("vmovd xmm9,DWORD PTR [r8+0x10]").loadVector({Byte, 4}, kX9, at(kR8, 16));
+  form("vmovq QWORD PTR [r8+0x10],xmm9").storeVector({Short, 4}, at(kR8, 16), kX9);
+  form("vpextrw WORD PTR [r8+0x10],xmm9,0x0").storeVector({Byte, 2}, at(kR8, 16), kX9);
+  form("vpsrldq xmm9,xmm1,0x8").extractVector(kX9, kX1, 8);
   form("vzeroupper").endVectors();
 }
 
