@@ -14,8 +14,8 @@ bool mayHaveIntrinsic(const Method& method) {
 const Intrinsic* findIntrinsic(const Method& method) {
   const std::string_view holder = method.holder->name->view();
   for (const std::span<const Intrinsic> table :
-       {arrayIntrinsics(), base64Intrinsics(), bigIntegerIntrinsics(), copyIntrinsics(), hashingIntrinsics(),
-        numberIntrinsics(), objectIntrinsics(), stringIntrinsics()}) {
+       {arrayIntrinsics(), base64Intrinsics(), bigIntegerIntrinsics(), copyIntrinsics(), handleIntrinsics(),
+        hashingIntrinsics(), numberIntrinsics(), objectIntrinsics(), stringIntrinsics()}) {
     for (const Intrinsic& intrinsic : std::ranges::equal_range(table, holder, {}, &Intrinsic::holder)) {
       if (intrinsic.name == method.name->view() &&
           (intrinsic.descriptor.empty() || intrinsic.descriptor == method.descriptor->view())) {

@@ -48,6 +48,7 @@ std::span<const Intrinsic> arrayIntrinsics();
 std::span<const Intrinsic> base64Intrinsics();
 std::span<const Intrinsic> bigIntegerIntrinsics();
 std::span<const Intrinsic> copyIntrinsics();
+std::span<const Intrinsic> handleIntrinsics();
 std::span<const Intrinsic> hashingIntrinsics();
 std::span<const Intrinsic> numberIntrinsics();
 std::span<const Intrinsic> objectIntrinsics();

@@ -20,17 +20,17 @@ bool isKnown(const Node& node) {
   return node.opcode == Opcode::KnownObject;
 }
 
-// Code behind a cast that is going to fail is built too, so a known object may be of any class.
-bool isKnownInstance(const Node& node, const Class& klass) {
-  return isKnown(node) && isSubtype(*node.exactClass, klass);
-}
-
 Object* objectOf(const Node& node) {
   return decode(node.target<Ref>());
 }
 
+// Method handles and field updaters are fast only if their parts fold. Where the library replaces one, the old part
+// stays valid.
 bool isPartOfHandles(const Field& field) {
-  return field.holder->loader->isBoot() && field.holder->name->view().starts_with("java/lang/invoke/");
+  const std::string_view holder = field.holder->name->view();
+  const bool isUpdater =
+      holder.starts_with("java/util/concurrent/atomic/") && holder.find("FieldUpdater$") != std::string_view::npos;
+  return field.holder->loader->isBoot() && (isUpdater || holder.starts_with("java/lang/invoke/"));
 }
 
 // Whether the field keeps the value that its initialiser or constructor gave it.
@@ -42,7 +42,6 @@ bool isReallyFinal(const Field& field) {
   if (field.access.isStatic()) {
     return !mayBeReassigned(field);
   }
-  // Method handles are fast only if their parts fold. Where the library replaces one, the old part stays valid.
   return isTrustedFinal(field) || field.holder == &known::string.get() || isPartOfHandles(field);
 }
 
@@ -88,7 +87,7 @@ Node* KnownObjects::field(const Node& object, const Field& field) {
   if (!options.foldConstantFields || !isKnown(object) || !(field.isStable || isReallyFinal(field))) {
     return nullptr;
   }
-  if (field.access.isStatic() ? !field.holder->isInitialized() : !isKnownInstance(object, *field.holder)) {
+  if (field.access.isStatic() ? !field.holder->isInitialized() : !isInstance(object, *field.holder)) {
     return nullptr;
   }
   // An object can become known while its constructor is still running, but these cannot. The mode of a
@@ -117,7 +116,7 @@ Node* KnownObjects::element(const Node& array, const Node& index, BasicType type
 Method* KnownObjects::linkedTarget(const Method& linker, const Node& receiver, const Node& member) {
   const auto lock = holdObjectsStill();
   if (linker.handleLinker == HandleLinker::InvokeBasic) {
-    const bool isHandle = isKnownInstance(receiver, *linker.holder);
+    const bool isHandle = isInstance(receiver, *linker.holder);
     return isHandle ? findLinkedTarget(linker.handleLinker, receiver.target<Ref>(), Ref::Null) : nullptr;
   }
   return isKnown(member) ? methodOfMemberName(objectOf(member)) : nullptr;
@@ -145,6 +144,23 @@ std::optional<bool> KnownObjects::areSame(const Node& a, const Node& b) {
   }
   const auto lock = holdObjectsStill();
   return objectOf(a) == objectOf(b);
+}
+
+bool KnownObjects::isInstance(const Node& node, const Class& klass) {
+  return isKnown(node) && isSubtype(*node.exactClass, klass);
+}
+
+Node* KnownObjects::presentValue(const Node& object, size_t offset) {
+  const auto lock = holdObjectsStill();
+  return valueAt(object, offset, BasicType::Reference, true);
+}
+
+std::optional<int32_t> KnownObjects::presentElement(const Node& ints, int32_t index) {
+  if (!isInstance(ints, primitiveArrayClass(BasicType::Int)) || lengthOf(ints) <= index) {
+    return std::nullopt;
+  }
+  const auto lock = holdObjectsStill();
+  return asArray(objectOf(ints))->elements<int32_t>()[index];
 }
 
 }  // namespace shunt::jit

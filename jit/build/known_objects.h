@@ -23,6 +23,13 @@ class KnownObjects {
   static Class* mirroredClass(const Node& mirror);
   static std::optional<int32_t> lengthOf(const Node& array);
   static std::optional<bool> areSame(const Node& a, const Node& b);
+  // Code behind a cast that is going to fail is built too, so a known object may be of any class.
+  static bool isInstance(const Node& node, const Class& klass);
+
+  // These two may be out of date at once.
+  // Of a known object's reference field. The value lives as long as the object's cell does.
+  Node* presentValue(const Node& object, size_t offset);
+  static std::optional<int32_t> presentElement(const Node& ints, int32_t index);
 
  private:
   Node* makeNode(const Ref* cell, Object* object);

@@ -96,4 +96,33 @@ void Parser::parseLinkedTarget() {
   setResult(target);
 }
 
+// The code inside a handle is shared by all programs' call sites, so it cannot take the blame for one of them.
+const Parser& Parser::userOfHandle() const {
+  const Method& method = *code_.method;
+  const bool isShared = method.holder->loader->isBoot() && method.holder->name->view().starts_with("java/lang/invoke/");
+  return isShared && caller_ != nullptr ? caller_->userOfHandle() : *this;
+}
+
+bool Parser::mayGuessTarget() const {
+  return options.useGuardedInlining && options.foldConstantFields && userOfHandle().mayGuess(DeoptReason::Retargeted);
+}
+
+void Parser::guardTarget(Node* actual, Node* expected) {
+  Node& node = emit_.make(Opcode::Guard, Kind::Void, {actual, expected});
+  addGuard(node, DeoptReason::Retargeted);
+  node.state = frameState();
+  while (node.state->code != &userOfHandle().code_) {
+    node.state = node.state->caller;
+  }
+}
+
+// If this fails, the interpreter counts the other result, and so the guess is not made again.
+bool Parser::tryGuardOfTest(Node* actual, Node* expected) {
+  if (!compilation_.task.maySpeculate() || !options.pruneUnreachedCode) {
+    return false;
+  }
+  guard(Relation::Equal, actual, expected, DeoptReason::UnreachedCode);
+  return true;
+}
+
 }  // namespace shunt::jit

@@ -49,6 +49,9 @@ class Parser {
   // Returns false, having done nothing, if this guess is not allowed here.
   bool tryGuard(Relation relation, Node* a, Node* b, DeoptReason reason);
   Node* guessOnlyClass(Node* object);
+  bool mayGuessTarget() const;
+  void guardTarget(Node* actual, Node* expected);
+  bool tryGuardOfTest(Node* actual, Node* expected);
   Node* instanceOf(Node* object, Class& klass);
   Node* instanceOf(Node* object, Node* classWord);
   Node* allocate(Node& allocation, Class& klass);
@@ -141,6 +144,7 @@ class Parser {
 
   // Method handles: parse_handles.cpp.
   void parseLinkedTarget();
+  const Parser& userOfHandle() const;
 
   // Calls and inlining: parse_calls.cpp.
   void parseInvoke();

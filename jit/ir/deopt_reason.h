@@ -16,6 +16,7 @@ namespace shunt::jit {
   X(Unlinked, 2, "unlinked instruction") \
   X(UnseenClass, 3, "unseen class") \
   X(Hierarchy, 2, "class hierarchy changed") \
+  X(Retargeted, 6, "call site has a new target") \
   X(HoistedGuard, 1, "guard hoisted from a loop") \
   X(LoopBounds, 1, "loop bounds") \
   X(Promotion, 0, "move to optimized code") \
