@@ -85,6 +85,10 @@ constexpr std::array kJobs{
     "Loops/dot/2000",
     "Loops/maximum/2000",
     "Loops/longSum/2000",
+    "Loops/brighten/2000",
+    "Loops/mix/2000",
+    "Loops/quantize/2000",
+    "Loops/peak/2000",
 };
 
 Words programOf(std::string_view job) {

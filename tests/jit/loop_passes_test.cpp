@@ -150,17 +150,15 @@ TEST(MarkRareBlocks, MovesThemOutOfTheLoop) {
 TEST(VectorizeLoops, TakesEveryElementType) {
   const Compiled with("VectorLoops");
   const Compiled without("VectorLoops", "-XX:-VectorizeLoops");
-#ifdef __x86_64__
-  if (!__builtin_cpu_supports("avx2")) {
-    GTEST_SKIP() << "this CPU has no AVX2";
+  if (jit::Assembler::vectorSize() == 0) {
+    GTEST_SKIP() << "this CPU has no vectors";
   }
-#endif
-  for (const char* method : {"fill", "bytes", "chars", "ints", "shifted", "swapped", "longs", "floats", "doubles"}) {
+  for (const char* method :
+       {"fill", "bytes", "chars", "halved", "ints", "shifted", "swapped", "longs", "floats", "doubles"}) {
     EXPECT_THAT(with[method], HasSubstr(" VectorLoop ")) << method;
     EXPECT_THAT(without[method], Not(HasSubstr(" VectorLoop "))) << method;
   }
-  // The shift brings down a bit that a lane would have lost, and the other loop reads what it has just written.
-  EXPECT_THAT(with["halved"], Not(HasSubstr(" VectorLoop ")));
+  // It reads what it has just written.
   EXPECT_THAT(shapes()["neighbours"], Not(HasSubstr(" VectorLoop ")));
 }
 
@@ -174,6 +172,37 @@ TEST(VectorizeLoops, TakesReductionsAndChangesOfSign) {
   }
   EXPECT_EQ(countLines(compiled["eachKind"], " VectorLoop "), 5);
   EXPECT_EQ(countLines(compiled["signs"], " VectorLoop "), 2);
+}
+
+// AVX2 and NEON lack some operations on longs, and composing others would not pay.
+TEST(VectorizeLoops, TakesEveryOperation) {
+  if (jit::Assembler::vectorSize() == 0) {
+    GTEST_SKIP() << "this CPU has no vectors";
+  }
+  const Compiled compiled("LaneOperations", "-XX:OptimizeCallThreshold=5");
+  for (const char* method : {"byteLanes", "byteShifts", "shortLanes", "shortShifts", "charLanes", "intShifts",
+                             "intChoices", "longShifts", "floatLanes", "floatChoices", "doubleChoices", "wholeDoubles",
+                             "roundedFloats", "doublesToFloats", "intsToFloats", "intsToBytes", "bytesToInts"}) {
+    EXPECT_EQ(countLines(compiled[method], " VectorLoop "), 1) << method;
+  }
+  EXPECT_EQ(countLines(compiled["longProducts"], " VectorLoop "),
+            jit::Assembler::supportsVector(jit::Opcode::Multiply, BasicType::Long) ? 1 : 0);
+}
+
+TEST(VectorizeLoops, TakesLoopsThatGoDownOverlapOrKeepSeveralTotals) {
+  if (jit::Assembler::vectorSize() == 0) {
+    GTEST_SKIP() << "this CPU has no vectors";
+  }
+  const Compiled compiled("LaneOrder", "-XX:OptimizeCallThreshold=20");
+  for (const char* method : {"down", "mirroredIndex", "slide", "slideDown", "farBehind", "testLast", "moveUp",
+                             "moveDown", "storeThenLoad"}) {
+    EXPECT_EQ(countLines(compiled[method], " VectorLoop "), 1) << method;
+  }
+  for (const char* method : {"longExtremes", "floatingExtremes", "sumsInOrder"}) {
+    EXPECT_EQ(countLines(compiled[method], " VectorLoop "), 2) << method;
+  }
+  EXPECT_EQ(countLines(compiled["narrowSums"], " VectorLoop "), 3);
+  EXPECT_EQ(countLines(compiled["conditionalTotals"], " VectorLoop "), 3);
 }
 
 size_t countFailedHoists(const std::string& flag) {

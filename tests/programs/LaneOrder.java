@@ -30,6 +30,19 @@ public class LaneOrder {
         }
     }
 
+    static void farBehind(int[] values, int count) {
+        for (int i = 0; i < count; i++) {
+            values[i + 64] = values[i] * 3 + 1;
+        }
+    }
+
+    static void testLast(int[] out, int[] in, int count) {
+        int i = 0;
+        do {
+            out[i] += in[i];
+        } while (++i < count);
+    }
+
     static void moveUp(int[] out, int to, int[] in, int from, int count) {
         for (int i = 0; i < count; i++) {
             out[to + i] = in[from + i] * 5 + 1;
@@ -136,11 +149,13 @@ public class LaneOrder {
         for (int round = 0; round < ROUNDS; round++) {
             int count = round % 16 == 15 ? round % 7 : SIZE - 80 - round % 67;
             int from = round % 5 * 9;
-            int to = round % 71;
+            int to = round % 79;
             shorts[0] = (short) random.nextInt();
             down(out, bytes, count, round % 3);
             mirroredIndex(longs, out, count);
             slide(out, count);
+            farBehind(out, count);
+            testLast(out, ints, count);
             slideDown(shorts, count);
             moveUp(out, to, round % 4 == 0 ? ints : out, from, count);
             moveDown(bytes, to, bytes, from, count);

@@ -95,4 +95,48 @@ public final class Loops {
             return Long.hashCode(sum);
         };
     }
+
+    public static Job brighten(int size) {
+        byte[] pixels = Inputs.bytes(size);
+        byte[] result = new byte[size];
+        return () -> {
+            for (int i = 0; i < result.length; i++) {
+                result[i] = (byte) Math.min((pixels[i] & 255) * 5 >> 2, 255);
+            }
+            return result[size / 2];
+        };
+    }
+
+    public static Job mix(int size) {
+        int[] values = Inputs.ints(size);
+        long[] hashes = new long[size];
+        return () -> {
+            for (int i = 0; i < hashes.length; i++) {
+                hashes[i] = Long.rotateLeft(values[i] * 0x9E3779B97F4A7C15L, 31);
+            }
+            return Long.hashCode(hashes[size / 2]);
+        };
+    }
+
+    public static Job quantize(int size) {
+        double[] samples = Inputs.doubles(size);
+        int[] levels = new int[size];
+        return () -> {
+            for (int i = levels.length - 1; i >= 0; i--) {
+                levels[i] = (int) Math.floor(samples[i] * 1000);
+            }
+            return levels[size / 2];
+        };
+    }
+
+    public static Job peak(int size) {
+        double[] samples = Inputs.doubles(size);
+        return () -> {
+            double peak = 0;
+            for (double sample : samples) {
+                peak = Math.max(peak, Math.abs(sample));
+            }
+            return Double.hashCode(peak);
+        };
+    }
 }

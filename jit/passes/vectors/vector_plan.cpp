@@ -1,6 +1,7 @@
 #include "jit/passes/vectors/vector_plan.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "jit/codegen/assembler.h"
 
@@ -43,7 +44,7 @@ class Planner {
   std::optional<VectorPlan> run() && {
     const bool isPossible = loop_.blocks.size() <= kMaxBlocks &&
                             std::ranges::all_of(loop_.blocks, [&](const Block* block) { return admit(*block); }) &&
-                            nodeCount_ <= kMaxNodes && !plan_.accesses.empty() && planParts() && findOverlaps();
+                            nodeCount_ <= kMaxNodes && !plan_.accesses.empty() && findOverlaps() && planParts();
     return isPossible ? std::optional(std::move(plan_)) : std::nullopt;
   }
 
@@ -51,15 +52,16 @@ class Planner {
   // Every lane takes both ways of a branch, so those may only compute.
   bool admit(const Block& block) {
     const Opcode last = block.last().opcode;
-    const bool isHeader = &block == loop_.header;
-    const auto staysInLoop = [&](const Block* successor) { return isHeader || loop_.contains(*successor); };
+    const auto staysInLoop = [&](const Block* successor) {
+      return &block == exit_.block || loop_.contains(*successor);
+    };
     if ((last != Opcode::Goto && last != Opcode::Branch) || !std::ranges::all_of(block.successors, staysInLoop)) {
       return false;
     }
     nodeCount_ += block.nodes.size();
     return std::all_of(block.nodes.begin(), block.nodes.end() - 1, [&](Node* node) {
       if (isAccess(*node)) {
-        return !isHeader && loop_.alwaysRuns(block) && admitAccess(*node);
+        return loop_.alwaysRuns(block) && admitAccess(*node);
       }
       return !node->hasEffect() && !node->isTest() && !node->isForLog();
     });
@@ -122,7 +124,6 @@ class Planner {
     VectorProgram& program = finished->program;
     program.direction = plan_.direction;
     chooseLanes(program, finished->widestLane);
-    plan_.mostLanes = std::max(plan_.mostLanes, program.lanes);
     plan_.granule = std::max(plan_.granule, program.granule());
     plan_.parts.push_back({.program = program, .inputs = std::move(finished->inputs), .reduction = reduction});
     return pays(plan_.parts.back());
@@ -175,7 +176,7 @@ class Planner {
     const auto [laterIndex, laterOffset] = splitIndex(later);
     if (earlierIndex == laterIndex) {
       const int32_t lead = static_cast<int32_t>((laterOffset - earlierOffset) * plan_.direction);
-      if (lead <= 0 || lead >= static_cast<int32_t>(plan_.mostLanes)) {
+      if (lead <= 0 || lead >= VectorPlan::kLeastLead) {
         return true;
       }
       if (earlier.inputs[0] == later.inputs[0]) {

@@ -13,8 +13,9 @@ struct VectorPlan {
     std::optional<Reduction> reduction;
   };
 
-  // Two accesses, in the order of the loop's body, of which one stores. Vectors would change their order if `later`
-  // came to an element first, and fewer iterations before `earlier` than there are lanes.
+  // Two accesses, in the order of the loop's body, of which one stores. If `later` comes to each element first, it must
+  // lead by kLeastLead iterations: that is as many as a vector can hold, and a store has time to finish.
+  static constexpr int32_t kLeastLead = 64;
   struct Overlap {
     const Node* earlier;
     const Node* later;
@@ -24,7 +25,6 @@ struct VectorPlan {
   std::vector<Node*> accesses;
   std::vector<Overlap> overlaps;  // those that can be ruled out only when the loop is entered
   int32_t direction = 0;
-  uint32_t mostLanes = 0;
   uint32_t granule = 0;  // the VectorLoops do a multiple of so many iterations
 };
 

@@ -53,7 +53,7 @@ class Builder {
  private:
   Node*& startOf(Node& phi) const { return phi.inputs[loop_.entryEdge()]; }
 
-  // Each iteration has an element of its own, so their number fits an int.
+  // Of those that pass the exit. Each has an element of its own, so their number fits an int.
   Node* countIterations() {
     Node* low = first_.valueOf(exit_.counter);
     Node* high = exit_.limit;
@@ -67,7 +67,7 @@ class Builder {
       Node* distance = at_.binary(Opcode::Subtract, first_.valueOf(later->inputs[1]), earlierIndex);
       Node* lead = at_.binary(Opcode::Multiply, distance, plan_.direction);
       Node* inOneArray = at_.select(Relation::Below, at_.binary(Opcode::Add, lead, -1),
-                                    at_.constant(Kind::Int, plan_.mostLanes - 1), zero_, count);
+                                    at_.constant(Kind::Int, VectorPlan::kLeastLead - 1), zero_, count);
       count = at_.select(Relation::Equal, earlier->inputs[0], later->inputs[0], inOneArray, count);
     }
     return count;
@@ -117,7 +117,7 @@ void vectorizeLoops(Graph& graph) {
     }
     Induction induction(graph, loop);
     const std::optional<CountedExit> exit = findCountedExit(loop, induction);
-    if (!exit || exit->block != loop.header || !(exit->stride->isConstant(1) || exit->stride->isConstant(-1))) {
+    if (!exit || !(exit->stride->isConstant(1) || exit->stride->isConstant(-1))) {
       continue;
     }
     if (const std::optional<VectorPlan> plan = planVectors(graph, loop, induction, *exit)) {
