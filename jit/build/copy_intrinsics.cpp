@@ -135,8 +135,7 @@ Ref tryClone(Ref reference) {
 
 Node* cloneArray(const IntrinsicCall& call, Node* original) {
   Emitter& emit = call.emit;
-  const std::optional<int32_t> knownLength = KnownObjects::lengthOf(*original);
-  Node* length = knownLength ? emit.int32(*knownLength) : emit.lengthOf(original);
+  Node* length = emit.lengthOf(original);
   Node* array = call.parser.newArray(*original->exactClass, length);
   const std::array arguments{original, emit.int32(0), array, emit.int32(0), length};
   copyAlike({.parser = call.parser, .emit = emit, .method = call.method, .arguments = arguments},

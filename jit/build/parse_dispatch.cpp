@@ -118,10 +118,7 @@ Block* Parser::testEachClass(Dispatch& dispatch, const Profile::Target& target, 
 }
 
 Node* Parser::callOptimized(CallSite& site, Values arguments) {
-  if (isBoundByHierarchy(site)) {
-    Node& unchanged = emit_.make(Opcode::GuardHierarchy, Kind::Void, {arguments[0]});
-    unchanged.immediate = lowAddressOf(site.resolved);
-    addGuard(unchanged, DeoptReason::Hierarchy);
+  if (site.requiredInterface == nullptr && tryBindByHierarchy(arguments[0], *site.resolved)) {
     return callExactly(*site.resolved, arguments);
   }
   const TypeProfile* types = hasProfile() ? profile_->findTypes(index_) : nullptr;
@@ -163,10 +160,15 @@ Node* Parser::callOptimized(CallSite& site, Values arguments) {
   return finishDispatch(dispatch, site);
 }
 
-bool Parser::isBoundByHierarchy(const CallSite& site) const {
-  const Method& method = *site.resolved;
-  return options.useHierarchyAnalysis && site.binding.get() == Binding::Vtable && site.requiredInterface == nullptr &&
-         !method.access.isAbstract() && !method.isOverridden.get() && mayGuess(DeoptReason::Hierarchy);
+bool Parser::tryBindByHierarchy(Node* receiver, const Method& method) {
+  if (!options.useHierarchyAnalysis || bindingOf(method) != Binding::Vtable || method.access.isAbstract() ||
+      method.isOverridden.get() || !mayGuess(DeoptReason::Hierarchy)) {
+    return false;
+  }
+  Node& unchanged = emit_.make(Opcode::GuardHierarchy, Kind::Void, {receiver});
+  unchanged.immediate = lowAddressOf(&method);
+  addGuard(unchanged, DeoptReason::Hierarchy);
+  return true;
 }
 
 // No paths part, so what the guard shows holds for the rest of the method.

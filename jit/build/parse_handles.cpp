@@ -70,6 +70,14 @@ Node* findAtRunTime(const TargetFinder& finder, HandleLinker linker, Node* recei
 
 }  // namespace
 
+Method* Parser::guessSelection(Node* receiver, Method& resolved) {
+  if (receiver->exactClass == nullptr && tryBindByHierarchy(receiver, resolved)) {
+    return &resolved;
+  }
+  Class* klass = guessOnlyClass(receiver)->exactClass;
+  return klass == nullptr ? nullptr : selectFromTables(*klass, resolved);
+}
+
 void Parser::parseLinkedTarget() {
   const HandleLinker linker = code_.method->handleLinker;
   Node* receiver = operand(0);
@@ -80,8 +88,7 @@ void Parser::parseLinkedTarget() {
   }
   Method* known = resolved;
   if (resolved != nullptr && (linker == HandleLinker::LinkToVirtual || linker == HandleLinker::LinkToInterface)) {
-    Class* klass = options.useGuardedInlining ? guessOnlyClass(receiver)->exactClass : nullptr;
-    known = klass == nullptr ? nullptr : selectFromTables(*klass, *resolved);
+    known = options.useGuardedInlining ? guessSelection(receiver, *resolved) : nullptr;
   }
   if (known != nullptr) {
     setResult(emit_.address(known));

@@ -133,7 +133,13 @@ void Parser::parseBranch() {
     jumpTo(isTaken ? instruction().detail : index_ + 1);
     return;
   }
-  const Fork fork = branchByProfile(relation, operand(0), operand(1), instruction().whenUnordered);
+  Node* a = operand(0);
+  Node* b = operand(1);
+  if (classWordBehind(*a) != nullptr && classWordBehind(*b) != nullptr) {
+    a = classWordBehind(*a);
+    b = classWordBehind(*b);
+  }
+  const Fork fork = branchByProfile(relation, a, b, instruction().whenUnordered);
   emit_.enter(fork.yes);
   count(&MethodProfile::Counts::taken);
   jumpTo(instruction().detail);

@@ -67,6 +67,20 @@ Node* Parser::mirrorOf(Node* classWord) {
   return mirror;
 }
 
+// Undoes mirrorOf. Null for any other value.
+Node* Parser::classWordBehind(const Node& mirror) const {
+  if (mirror.exactClass != &known::javaClass.get()) {
+    return nullptr;
+  }
+  if (const Class* klass = KnownObjects::mirroredClass(mirror)) {
+    return emit_.address(klass);
+  }
+  const Node* cell = mirror.opcode == Opcode::Load ? mirror.inputs[0] : nullptr;
+  const bool isCellOfClass = cell != nullptr && cell->opcode == Opcode::Load && cell->kind == Kind::Int &&
+                             cell->immediate == offsetof(Class, mirrorCell) && cell->inputs[0]->isClassWord();
+  return isCellOfClass ? cell->inputs[0] : nullptr;
+}
+
 void Parser::parseConstant() {
   const Kind kind = instruction().resultKind();
   if (isUsable()) {

@@ -145,12 +145,16 @@ void Parser::listLiveSlots(const Region& region) {
 // and so keep in the loop what is known of them.
 std::vector<bool> Parser::findChangingValues(uint32_t region) {
   std::vector<bool> isWritten(slots_.size() + 1, flow_.isIrreducible());
-  isWritten[code_.exceptionSlot] = true;
   const uint32_t lastRank = flow_.lastRankOfLoop(region);
   for (uint32_t rank = flow_[region].rank; rank <= lastRank; rank++) {
     const Region& member = flow_[flow_.regionOfRank(rank)];
     for (const Instruction& each : code_.instructions.subspan(member.start, member.end - member.start)) {
-      isWritten[each.hasResult() ? each.result : code_.exceptionSlot] = true;
+      if (each.hasResult()) {
+        isWritten[each.result] = true;
+      }
+    }
+    if (member.isCatcher()) {
+      isWritten[code_.exceptionSlot] = true;
     }
   }
   std::vector<bool> changes;

@@ -125,6 +125,7 @@ class Parser {
   bool isUsable() const;
   bool isInitializedHere(const Class& klass) const;
   Node* linkAtRunTime();
+  Node* classWordBehind(const Node& mirror) const;
   void parseConstant();
   static void declareType(Node& value, std::string_view descriptor);
   Node* loadField(Node* object, const Field& field);
@@ -143,6 +144,7 @@ class Parser {
   void parseMonitor(Opcode opcode);
 
   // Method handles: parse_handles.cpp.
+  Method* guessSelection(Node* receiver, Method& resolved);
   void parseLinkedTarget();
   const Parser& userOfHandle() const;
 
@@ -162,7 +164,7 @@ class Parser {
   Node* finishDispatch(Dispatch& dispatch, CallSite& site);
   Block* testEachClass(Dispatch& dispatch, const Profile::Target& target, bool isLast);
   Node* callOptimized(CallSite& site, Values arguments);
-  bool isBoundByHierarchy(const CallSite& site) const;
+  bool tryBindByHierarchy(Node* receiver, const Method& method);
   Node* callOnlyTarget(const Profile::Target& target, Values arguments);
   Block* testClasses(Dispatch& dispatch, std::span<Class* const> classes, uint64_t count, bool isLast);
   void callTarget(Dispatch& dispatch, const Profile::Target& target);

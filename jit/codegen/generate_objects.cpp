@@ -87,10 +87,12 @@ void CodeGenerator::generateNew(const Node& node) {
   const Address top = inThread(offsetof(Thread, allocationTop));
   const Label done = masm_.newLabel();
   const Label slow = klass.isArray()
-                         ? slowPath(node, RuntimeFunction::NewArray, {klass.classWord(), input(node, 0)}, done)
+                         ? slowPath(node, RuntimeFunction::NewArray, {klass.classWord(), source(node, 0)}, done)
                          : slowPath(node, RuntimeFunction::NewInstance, {klass.classWord()}, done);
   masm_.load(BasicType::Long, kScratchA, top);
-  if (klass.isArray()) {
+  if (klass.isArray() && node.inputs[0]->isConstant()) {
+    masm_.loadAddress(kScratchB, at(kScratchA, arraySize(sizeOf(klass.elementType), node.inputs[0]->immediate)));
+  } else if (klass.isArray()) {
     const auto shift = static_cast<uint8_t>(sizeShiftOf(klass.elementType));
     const auto roundedHeader = static_cast<int32_t>(arrayDataOffset(1U << shift) + kObjectAlignment - 1);
     masm_.branch(Kind::Int, Relation::Less, input(node, 0), 0, slow);
@@ -103,7 +105,7 @@ void CodeGenerator::generateNew(const Node& node) {
   masm_.store(BasicType::Long, top, kScratchB);
   masm_.store(BasicType::Int, at(kScratchA, offsetof(Object, classWord)), klass.classWord());
   if (klass.isArray()) {
-    masm_.store(BasicType::Int, at(kScratchA, kArrayLengthOffset), input(node, 0));
+    masm_.store(BasicType::Int, at(kScratchA, kArrayLengthOffset), source(node, 0));
   }
   masm_.binary(Opcode::ShiftRightUnsigned, Kind::Long, kResultRegister, kScratchA, kRefShift);
   masm_.bind(done);

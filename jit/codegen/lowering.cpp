@@ -8,6 +8,9 @@
 namespace shunt::jit {
 namespace {
 
+// Its size in bytes suits every CPU's immediates.
+constexpr int64_t kLongestConstantArray = 256;
+
 bool canStayConstant(const Node& user, size_t input) {
   const Node& constant = *user.inputs[input];
   const bool isImmediate = !isFloating(constant.kind) && Assembler::fitsImmediate(constant.immediate);
@@ -27,6 +30,8 @@ bool canStayConstant(const Node& user, size_t input) {
     case Opcode::Store:
     case Opcode::AddToMemory:
       return input < 2 ? constant.immediate == 0 : isImmediate;
+    case Opcode::NewArray:
+      return constant.immediate >= 0 && constant.immediate <= kLongestConstantArray;
     case Opcode::Check:
     case Opcode::Guard:
       return isImmediate && (input == 1 || !user.inputs[1]->isConstant());
@@ -110,6 +115,49 @@ void listObservedValues(const Node& snapshot, Node& guard, std::vector<const Nod
   }
 }
 
+// Reading a known object's cell again is cheaper than saving it across a call, so each use behind one gets a new read,
+// unless the old one stands in front of the use's loop. What only snapshots use is not read at all.
+void rereadKnownObjects(Graph& graph) {
+  struct Read {
+    Node* node = nullptr;
+    uint32_t callsBefore = 0;
+  };
+  std::vector<Read> newest(graph.nodeCount());
+  std::vector<bool> isUsed(graph.nodeCount());
+  uint32_t calls = 0;
+  for (Block* block : graph.blocks) {
+    for (const Node* phi : block->phis) {
+      std::ranges::for_each(phi->inputs, [&](const Node* input) { isUsed[input->id] = true; });
+    }
+    for (size_t position = 0; position < block->nodes.size(); position++) {
+      Node& node = *block->nodes[position];
+      newest[node.id] = {.node = &node, .callsBefore = calls};
+      for (Node*& input : node.inputs) {
+        if (input->opcode != Opcode::KnownObject) {
+          continue;
+        }
+        Read& read = newest[input->id];
+        const bool isHoisted = input->block->loop != block->loop && block->loop != nullptr;
+        const bool isAtHand = read.callsBefore == calls && (read.node == input || read.node->block == block);
+        if (!isHoisted && !isAtHand) {
+          read = {.node = &graph.copyOf(*input), .callsBefore = calls};
+          read.node->block = block;
+          block->nodes.insert(block->nodes.begin() + static_cast<ptrdiff_t>(position++), read.node);
+        }
+        isUsed[input->id] = isUsed[input->id] || isHoisted || read.node == input;
+        input = isHoisted ? input : read.node;
+      }
+      calls += node.has(kCall) ? 1 : 0;
+    }
+  }
+  const auto isUnused = [&](const Node* node) {
+    return node->opcode == Opcode::KnownObject && node->id < isUsed.size() && !isUsed[node->id];
+  };
+  for (Block* block : graph.blocks) {
+    std::erase_if(block->nodes, isUnused);
+  }
+}
+
 }  // namespace
 
 Register argumentRegister(const Node& call, size_t input) {
@@ -165,6 +213,7 @@ void lower(Graph& graph) {
       block->nodes.push_back(node);
     }
   }
+  rereadKnownObjects(graph);
 }
 
 }  // namespace shunt::jit

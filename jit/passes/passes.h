@@ -47,6 +47,10 @@ void vectorizeLoops(Graph& graph);
 // Makes small counted loops run several iterations for each test and poll.
 void unrollLoops(Graph& graph);
 
+// Replaces a small loop that runs a constant number of times by its iterations, whose indices are then constants. It
+// shares the file and the switch of unrollLoops.
+void flattenLoops(Graph& graph);
+
 // No loop pass can follow it.
 void removeAnchors(Graph& graph);
 

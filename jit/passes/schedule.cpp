@@ -38,6 +38,7 @@ constexpr std::array kOptimizingPasses{
     SHUNT_PASS(eliminateRedundancy),
     // Twice, since what the first finds out about fields decides tests, and parts more objects from null.
     SHUNT_PASS(replaceScalars),
+    forLoops({.name = "flattenLoops", .run = flattenLoops, .isEnabled = &options.unrollLoops}),
     SHUNT_PASS(threadJumps),
     SHUNT_PASS(eliminateRedundancy),
     SHUNT_PASS(replaceScalars),

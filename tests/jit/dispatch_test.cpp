@@ -91,6 +91,17 @@ TEST(OptimizedDispatch, FoldsThePlainReadOfAConstantVarHandleAway) {
   EXPECT_THAT(optimizedGraph("variable", "variable"), Not(HasSubstr("Call")));
 }
 
+TEST(OptimizedDispatch, InlinesThePresentTargetOfAMutableCallSite) {
+  const std::string graph = optimizedGraph("linked", "linked");
+  EXPECT_THAT(graph, HasSubstr("Retargeted"));
+  EXPECT_THAT(graph, Not(HasSubstr("Call")));
+}
+
+TEST(OptimizedDispatch, MakesNoArrayForVariableArgumentsThatAShortLoopReads) {
+  EXPECT_THAT(optimizedGraph("varargs", "varargs"), Not(HasSubstr("NewArray")));
+  EXPECT_THAT(optimizedGraph("varargs", "varargs", "-XX:-UnrollLoops"), HasSubstr("NewArray"));
+}
+
 TEST(OptimizedDispatch, DecidesAnInterfaceTestByTheOnlyClassSeen) {
   EXPECT_THAT(optimizedGraph("cast", "cast"), Not(HasSubstr("BranchOnType")));
   EXPECT_THAT(optimizedGraph("cast", "cast", "-XX:-UseTypeTestProfiles"), HasSubstr("BranchOnType"));

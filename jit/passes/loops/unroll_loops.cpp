@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "jit/ir/folding.h"
 #include "jit/passes/loops/counted_loop.h"
 #include "jit/passes/passes.h"
 #include "runtime/sitelog/counting.h"
@@ -88,6 +89,27 @@ class Unroller {
     exit_.expectIterations(static_cast<float>(factor) / 2);
   }
 
+  bool canFlatten() const {
+    return canUnroll() && std::ranges::all_of(loop_.blocks, [&](const Block* block) {
+             return block == exit_.block || std::ranges::all_of(block->successors, [&](const Block* next) {
+                      return loop_.contains(*next) || endsInDeoptimization(*next);
+                    });
+           });
+  }
+
+  // Puts all the iterations in front. What is left of the original is the way from its header to its exit.
+  void flatten(uint32_t iterations) {
+    std::vector<Node*> values = leaveEntry();
+    Block* end = loop_.preheader;
+    for (uint32_t number = 0; number < iterations; number++) {
+      end = &copyIteration(*end, number, values);
+    }
+    jump(*end, *loop_.header, values);
+    loop_.removePoll();
+    std::erase(loop_.header->nodes, loop_.anchor);
+    graph_.keepOnlySuccessor(*exit_.block, exit_.block->successors[0] == exit_.body ? 1 : 0);
+  }
+
  private:
   static constexpr uint32_t kNoEffect = UINT32_MAX;
 
@@ -122,15 +144,22 @@ class Unroller {
     }
   }
 
-  Block& makeStart() {
-    Block& start = graph_.newJumpBlock();
+  // Parts the preheader from the header, and returns what it gave the phis.
+  std::vector<Node*> leaveEntry() {
     std::vector<Node*> values;
     for (const Node* phi : loop_.header->phis) {
-      graph_.newPhi(start, phi->kind);
       values.push_back(phi->inputs[loop_.entryEdge()]);
     }
     Graph::removeEdge(*loop_.preheader, *loop_.header);
-    jump(*loop_.preheader, start, values);
+    return values;
+  }
+
+  Block& makeStart() {
+    Block& start = graph_.newJumpBlock();
+    for (const Node* phi : loop_.header->phis) {
+      graph_.newPhi(start, phi->kind);
+    }
+    jump(*loop_.preheader, start, leaveEntry());
     return start;
   }
 
@@ -173,7 +202,7 @@ class Unroller {
         continue;
       }
       Node& copy = copies.copy(graph_, *node);
-      if (copy.opcode == Opcode::Load || copy.opcode == Opcode::Store) {
+      if (start_ != nullptr && (copy.opcode == Opcode::Load || copy.opcode == Opcode::Store)) {
         foldIndex(*node, copy, to, number);
       }
       // With one snapshot for the whole turn, no value is computed merely for the guards.
@@ -252,12 +281,15 @@ class Unroller {
   uint32_t firstEffect_ = kNoEffect;  // the index of the first block that has one
   bool isCounted_ = countsIn(loop_) != 0;
   bool hasOtherExits_ = false;
-  Block* start_ = nullptr;
+  Block* start_ = nullptr;  // of a turn; null when flattening
   Node* turnSnapshot_ = nullptr;
   std::unordered_map<const Node*, Node*> firstOffsets_;
 };
 
 void unrollLoop(Graph& graph, const Loop& loop) {
+  if (loop.hasNode(isCostly)) {
+    return;
+  }
   Induction induction(graph, loop);
   const std::optional<CountedExit> exit = findCountedExit(loop, induction);
   if (!exit || !isSmallConstant(exit->stride) || kLeastFit * sizeOf(loop) > options.maxUnrolledSize) {
@@ -279,17 +311,54 @@ void unrollLoop(Graph& graph, const Loop& loop) {
   }
 }
 
-}  // namespace
+// Nothing unless it is a constant of at most `most`.
+std::optional<uint32_t> countIterations(Graph& graph, const Loop& loop, const CountedExit& exit, size_t most) {
+  if (!exit.limit->isConstant() || !exit.stride->isConstant()) {
+    return std::nullopt;
+  }
+  const Node& start = *Iteration(graph, loop).valueOf(exit.counter);
+  for (uint32_t count = 0; count <= most && start.isConstant(); count++) {
+    const auto counter = static_cast<int32_t>(start.immediate + (count * exit.stride->immediate));
+    if (!holds(exit.relation, counter, exit.limit->immediate)) {
+      return count;
+    }
+  }
+  return std::nullopt;
+}
 
-void unrollLoops(Graph& graph) {
+void flattenLoop(Graph& graph, const Loop& loop) {
+  Induction induction(graph, loop);
+  const std::optional<CountedExit> exit = findCountedExit(loop, induction);
+  if (!exit) {
+    return;
+  }
+  const size_t most = std::min<size_t>(options.maxUnrollFactor, options.maxUnrolledSize / sizeOf(loop));
+  const std::optional<uint32_t> iterations = countIterations(graph, loop, *exit, most);
+  if (Unroller unroller(graph, loop, induction, *exit); iterations && unroller.canFlatten()) {
+    unroller.flatten(*iterations);
+  }
+}
+
+// The innermost loops, while the graph has not grown too much.
+void transformLoops(Graph& graph, void (*transform)(Graph&, const Loop&)) {
   const size_t maxNodeCount = (2 * size_t{graph.size()}) + (8 * size_t{options.maxUnrolledSize});
   for (const Loop& loop : findLoops(graph)) {
-    if (graph.size() < maxNodeCount && loop.isInnermost && !loop.hasNode(isCostly)) {
-      unrollLoop(graph, loop);
+    if (graph.size() < maxNodeCount && loop.isInnermost) {
+      transform(graph, loop);
     }
   }
   graph.sortBlocks();
   simplifyFlow(graph);
+}
+
+}  // namespace
+
+void flattenLoops(Graph& graph) {
+  transformLoops(graph, flattenLoop);
+}
+
+void unrollLoops(Graph& graph) {
+  transformLoops(graph, unrollLoop);
 }
 
 }  // namespace shunt::jit

@@ -3,6 +3,7 @@ package jit;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.invoke.MutableCallSite;
 import java.lang.invoke.VarHandle;
 import java.util.Random;
 import java.util.function.IntUnaryOperator;
@@ -29,6 +30,9 @@ public class Dispatching {
             throw new AssertionError(e);
         }
     }
+
+    private static final MethodHandle LINKED = new MutableCallSite(APPLY).dynamicInvoker();
+    private static final int[] WEIGHTS = {3, 5};
 
     record Twice(int addend) implements IntUnaryOperator {
         public int applyAsInt(int x) {
@@ -99,6 +103,30 @@ public class Dispatching {
         return sum;
     }
 
+    static int linked(IntUnaryOperator[] operators) throws Throwable {
+        int sum = 0;
+        for (int i = 0; i < operators.length; i++) {
+            sum += (int) LINKED.invokeExact(operators[i], i);
+        }
+        return sum;
+    }
+
+    static int weigh(int[] weights, int... values) {
+        int sum = 0;
+        for (int i = 0; i < weights.length; i++) {
+            sum += weights[i] * values[i];
+        }
+        return sum;
+    }
+
+    static int varargs(int count) {
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += weigh(WEIGHTS, i, sum);
+        }
+        return sum;
+    }
+
     static int variable(int[] values) {
         int sum = 0;
         for (int i = 0; i < values.length; i++) {
@@ -136,6 +164,8 @@ public class Dispatching {
                 case "hierarchy" -> hierarchy(ITEMS);
                 case "shared" -> shared(sequence(PURE, 1, null)) + helper(PURE[round % PURE.length], round);
                 case "handle" -> handle(sequence(PURE, 1, null));
+                case "linked" -> linked(sequence(PURE, 1, null));
+                case "varargs" -> varargs(ITEMS);
                 case "variable" -> variable(new int[ITEMS]);
                 default -> cast(sequence(PURE, 1, null));
             };
