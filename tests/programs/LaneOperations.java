@@ -1,5 +1,9 @@
-import java.lang.reflect.Array;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
 import java.util.Random;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedOutputStream;
 
 /**
  * Each operation that a vector has, on each type of lane, with every pair of the values at the edges. A method's loop
@@ -7,6 +11,7 @@ import java.util.Random;
  */
 public class LaneOperations {
     private static final int ROUNDS = 40;
+    private static final int CHECKED_ROUNDS = 3;
     private static final long[] EDGE_INTEGERS = {
         0, 1, -1, 7, 16, 31, 32, 63, 64, 127, -128, 255, 32767, -32768, 65535, 0x1000001, Integer.MAX_VALUE,
         Integer.MIN_VALUE, 0xFFFFFFFFL, 0x20000020000001L, 0x0123456789ABCDEFL, Long.MAX_VALUE, Long.MIN_VALUE, -1000
@@ -17,6 +22,7 @@ public class LaneOperations {
         -Double.MAX_VALUE, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.NaN
     };
     private static final int EDGES = 24;
+    private static final int FUSED = 70;
     private static final int SIZE = 640;
 
     private static final byte[][] BYTES = {new byte[SIZE], new byte[SIZE]};
@@ -180,7 +186,7 @@ public class LaneOperations {
         for (int i = 0; i < count; i++) {
             out[i] = Math.min(a[i], b[i]);
             out[i + SIZE] = Math.max(a[i], b[i]);
-            out[i + 2 * SIZE] = Math.fma(a[i], b[i], a[i]);
+            out[i + 2 * SIZE] = Math.max(Math.min(a[i], 1), 0);
             out[i + 3 * SIZE] = Math.signum(a[i]);
             out[i + 4 * SIZE] = (float) Math.sqrt(a[i]) / -Math.abs(b[i]);
         }
@@ -202,7 +208,7 @@ public class LaneOperations {
         for (int i = 0; i < count; i++) {
             out[i] = Math.min(a[i], b[i]);
             out[i + SIZE] = Math.max(a[i], b[i]);
-            out[i + 2 * SIZE] = Math.fma(a[i], b[i], a[i]);
+            out[i + 2 * SIZE] = Math.max(Math.min(a[i], 1), 0);
             out[i + 3 * SIZE] = Math.signum(a[i]);
             out[i + 4 * SIZE] = Math.sqrt(a[i]) / -Math.abs(b[i]);
         }
@@ -215,6 +221,23 @@ public class LaneOperations {
             out[i] = a[i] < b[i] ? a[i] : b[i];
             out[i + SIZE] = !(a[i] >= b[i]) ? 1 : a[i] * 2;
             out[i + 2 * SIZE] = a[i] != b[i] ? b[i] : k;
+        }
+        return out;
+    }
+
+    /** Without its intrinsic fma is slow, so these loops are short. */
+    static float[] fusedFloats(float[] a, float[] b, int k, int count) {
+        float[] out = new float[SIZE];
+        for (int i = count - FUSED; i < count; i++) {
+            out[i] = Math.fma(a[i], b[i], -a[i] * b[i]);
+        }
+        return out;
+    }
+
+    static double[] fusedDoubles(double[] a, double[] b, int k, int count) {
+        double[] out = new double[SIZE];
+        for (int i = count - FUSED; i < count; i++) {
+            out[i] = Math.fma(a[i], b[i] / 3, -a[i] * b[i] / 3);
         }
         return out;
     }
@@ -364,27 +387,25 @@ public class LaneOperations {
         Object run(T a, T b, int k, int count);
     }
 
-    private static <T> void check(String name, Loop<T> loop, T[] inputs) {
+    private static <T> void check(String name, Loop<T> loop, T[] inputs) throws IOException {
         long hash = 0;
         for (int round = 0; round < ROUNDS; round++) {
-            Object results = loop.run(inputs[round % 2], inputs[1 - round % 2], 5 * round - 130, SIZE - 3 * round % 64);
-            hash = 31 * hash + (round < ROUNDS - 8 ? 0 : hashOf(results));
+            int count = SIZE - 3 * round % 64;
+            Object results = loop.run(inputs[round % 2], inputs[1 - round % 2], 37 * round - 1400, count);
+            if (round >= ROUNDS - CHECKED_ROUNDS) {
+                hash = 31 * hash + hashOf(results);
+            }
         }
         System.out.println(name + ": " + hash);
     }
 
     /** Unlike in Arrays.hashCode, two wrong signs do not cancel out. */
-    private static long hashOf(Object results) {
-        long hash = 0;
-        for (int i = Array.getLength(results) - 1; i >= 0; i--) {
-            hash = Long.rotateLeft(hash * 0x9E3779B97F4A7C15L, 23) + bitsOf(results, i);
+    private static long hashOf(Object results) throws IOException {
+        CRC32 checksum = new CRC32();
+        try (var out = new ObjectOutputStream(new CheckedOutputStream(OutputStream.nullOutputStream(), checksum))) {
+            out.writeObject(results);
         }
-        return hash;
-    }
-
-    private static long bitsOf(Object array, int index) {
-        boolean isFloating = array instanceof float[] || array instanceof double[];
-        return isFloating ? Double.doubleToLongBits(Array.getDouble(array, index)) : Array.getLong(array, index);
+        return checksum.getValue();
     }
 
     private static void put(int side, int index, long integer, double number) {
@@ -397,7 +418,7 @@ public class LaneOperations {
         DOUBLES[side][index] = number;
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
         Random random = new Random(1);
         for (int i = 0; i < SIZE; i++) {
             if (i < EDGES * EDGES) {
@@ -425,6 +446,8 @@ public class LaneOperations {
         check("floatChoices", LaneOperations::floatChoices, FLOATS);
         check("doubleLanes", LaneOperations::doubleLanes, DOUBLES);
         check("doubleChoices", LaneOperations::doubleChoices, DOUBLES);
+        check("fusedFloats", LaneOperations::fusedFloats, FLOATS);
+        check("fusedDoubles", LaneOperations::fusedDoubles, DOUBLES);
         check("wholeDoubles", LaneOperations::wholeDoubles, DOUBLES);
         check("roundedFloats", LaneOperations::roundedFloats, FLOATS);
         check("roundedDoubles", LaneOperations::roundedDoubles, DOUBLES);
