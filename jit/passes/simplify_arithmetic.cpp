@@ -201,7 +201,23 @@ void lookThroughSelect(Node& test) {
   }
 }
 
-void simplifyComparison(Graph& graph, Node& test) {
+// Whether `rounded` is (value + bias) & -2^k with a bias below 2^k, as a remainder by 2^k subtracts from the value.
+bool isRoundedToMultiple(const Node& rounded, const Node& value) {
+  if (!rounded.isWithConstant(Opcode::And) || rounded.inputs[0]->opcode != Opcode::Add) {
+    return false;
+  }
+  const Node& sum = *rounded.inputs[0];
+  const Node& bias = *sum.inputs[sum.inputs[0] == &value ? 1 : 0];
+  if (std::ranges::count(sum.inputs, &value) != 1 || !bias.isWithConstant(Opcode::ShiftRightUnsigned)) {
+    return false;
+  }
+  const int32_t bits = bitsOf(value.kind);
+  const int64_t shift = bias.inputs[1]->immediate & (bits - 1);
+  return shift != 0 && rounded.inputs[1]->immediate == static_cast<int64_t>(~uint64_t{0} << (bits - shift));
+}
+
+void simplifyComparison(Inserter& at, Node& test) {
+  Graph& graph = at.graph();
   if (test.inputs[0]->isConstant()) {
     std::swap(test.inputs[0], test.inputs[1]);
     test.relation = mirrored(test.relation);
@@ -219,6 +235,11 @@ void simplifyComparison(Graph& graph, Node& test) {
   } else if (isWidenedInt(a) && (isWidenedInt(b) || (b.isConstant() && std::in_range<int32_t>(b.immediate)))) {
     test.inputs[0] = a.inputs[0];
     test.inputs[1] = b.isConstant() ? graph.constant(Kind::Int, b.immediate) : b.inputs[0];
+  }
+  if (isEquality && isRoundedToMultiple(*test.inputs[1], *test.inputs[0])) {
+    Node* lowBits = at.binary(Opcode::And, test.inputs[0], ~test.inputs[1]->inputs[1]->immediate);
+    test.inputs[0] = lowBits;
+    test.inputs[1] = graph.constant(lowBits->kind, 0);
   }
 }
 
@@ -264,7 +285,7 @@ Node* simplify(Inserter& at, Node& node) {
     case Opcode::Guard:
     case Opcode::Select:
       if (!isFloating(node.inputs[0]->kind)) {
-        simplifyComparison(at.graph(), node);
+        simplifyComparison(at, node);
       }
       return nullptr;
     default:

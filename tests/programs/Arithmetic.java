@@ -104,11 +104,24 @@ public class Arithmetic {
         return new Object[] {(int) value, (long) value, (short) value, (int) (char) value};
     }
 
+    static String multiplesAmong(long... values) {
+        StringBuilder flags = new StringBuilder();
+        for (long value : values) {
+            int narrow = (int) value;
+            flags.append(narrow % 2 == 0 ? 'a' : '-').append(narrow % 8 != 0 ? '-' : 'b');
+            flags.append(narrow % (1 << 30) == 0 ? 'c' : '-').append(value % (1L << 40) == 0 ? 'd' : '-');
+            flags.append(value % 2 == 1 ? 'e' : '-').append(' ');
+        }
+        return flags.toString().trim();
+    }
+
     public static void main(String[] args) {
         integers();
         floatingPoint();
         Report.repeat("least int / -1", () -> divide(Integer.MIN_VALUE, -1));
         Report.repeat("least long % -1", () -> remainder(Long.MIN_VALUE, -1));
+        Report.repeat("multiples", () -> multiplesAmong(0, 1, -1, -2, -8, 12, Integer.MIN_VALUE, Integer.MAX_VALUE,
+            -(1L << 40), Long.MIN_VALUE, Long.MAX_VALUE));
         Report.repeat("1 / 0", () -> divide(1, 0));
         Report.repeat("1L % 0", () -> remainder(1, 0));
         for (long factor : new long[] {-2, 2, -1, Long.MIN_VALUE}) {

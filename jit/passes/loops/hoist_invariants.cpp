@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <unordered_set>
 
 #include "jit/passes/loops/loop.h"
@@ -7,7 +8,7 @@
 
 // A load is valid only below the tests that protect it, and no edge says which those are. But only a test of an
 // object or of its class can show that it is there and has a field, so an object is "in doubt" once such a test has
-// stayed in the loop. An index may have been proved from anything, so a hoisted element gets a guard of its own.
+// stayed in the loop. An index may have been proved from anything, so a hoisted element needs a hoisted guard.
 namespace shunt::jit {
 namespace {
 
@@ -93,6 +94,9 @@ class Hoister {
       return !base->isConstant();
     }
     Node* index = elementIndexOf(graph_, load);
+    if (index != nullptr && checkedElements_.contains({base, index})) {
+      return true;
+    }
     if (index == nullptr || base->isConstant() || !mayGuess_ || !loop_.alwaysRuns(*load.block)) {
       return false;
     }
@@ -111,6 +115,9 @@ class Hoister {
     guard.checkpoint = Checkpoint::None;
     guard.reason = DeoptReason::HoistedGuard;
     guard.state = blamesLoop ? loop_.anchor->state : guard.state;
+    if (guard.opcode == Opcode::Guard && guard.relation == Relation::Below && guard.inputs[1]->isArrayLength()) {
+      checkedElements_.emplace(guard.inputs[1]->inputs[0], guard.inputs[0]);
+    }
     return true;
   }
 
@@ -136,6 +143,7 @@ class Hoister {
   MemorySet writes_ = kImmutable;
   std::unordered_set<const Node*> inDoubt_;
   std::unordered_set<const Node*> traced_;
+  std::set<std::pair<const Node*, const Node*>> checkedElements_;  // array and index, by a hoisted guard
 };
 
 }  // namespace
