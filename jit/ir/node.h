@@ -78,7 +78,7 @@ enum Trait : uint8_t {
   X(Store, 0)                             /* base, index, value: with the barrier */ \
   X(AddToMemory, 0)                       /* base, index, value: not atomically; made by fuseOperations */ \
   X(AddressOf, 0)                         /* base, index: a long that is valid until the next safepoint */ \
-  X(VectorLoop, 0)                        /* the inputs of the VectorProgram at `immediate`, then a size in bytes */ \
+  X(VectorLoop, 0)                        /* the inputs of the VectorProgram at `immediate`, then how far to go */ \
   X(CompareAndExchange, 0)                /* base, index, expected, value: what was there */ \
   X(Exchange, 0)                          /* base, index, value */ \
   X(FetchAndAdd, 0)                       /* base, index, value */ \
