@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <filesystem>
 #include <span>
 #include <string_view>
 
@@ -19,8 +20,8 @@ constexpr const char* kInterpreter = "-Xint";
 constexpr const char* kBaseline = "-XX:TieredStopAtLevel=1";
 constexpr int64_t kSeed = 1;
 
-constexpr std::array kPatterns{"Areas",     "Commands", "Composition", "Digests",        "Iterators",
-                               "MixedKeys", "Moves",    "PhaseChange", "TemplateMethod", "Tokens"};
+constexpr std::array kPatterns{"Areas", "Commands",    "Composition", "Digests",        "Iterators", "MixedKeys",
+                               "Moves", "PhaseChange", "Relinked",    "TemplateMethod", "Tokens"};
 
 // On both sides of each cliff: one class, the two that HotSpot's caches know, the size of Shunt's, and far beyond.
 std::vector<CallSite> dispatchingSites() {
@@ -73,16 +74,29 @@ void addCrossingRaces(std::vector<Race>& races) {
   add("compiled-to-compiled", notInlined, notInlined);
 }
 
-Race startRace(std::string_view name, const char* program) {
+// Each JDK's own javac compiles the kernels.
+Words compilerProgram() {
+  Words program{"com.sun.tools.javac.Main", "-d", SHUNT_BENCH_CLASSES "-recompiled"};
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(SHUNT_SOURCE_DIR "/bench/java")) {
+    if (entry.path().extension() == ".java") {
+      program.push_back(entry.path());
+    }
+  }
+  return program;
+}
+
+Race startRace(std::string_view name, const Words& program) {
   return {.name = fmt::format("start/{}", name),
-          .program = {program},
+          .program = program,
           .shuntOptions = {},
           .hotSpotOptions = {},
           .timing = Timing::WholeProcess};
 }
 
 std::vector<Race> allRaces() {
-  std::vector<Race> races{startRace("hello", "StartHello"), startRace("lambda", "StartLambda")};
+  std::vector<Race> races{startRace("hello", {"StartHello"}), startRace("lambda", {"StartLambda"}),
+                          startRace("source", {SHUNT_SOURCE_DIR "/examples/tutorial/Hiding.java"}),
+                          startRace("javac", compilerProgram())};
   addCrossingRaces(races);
   for (const std::string& tier : allTiers) {
     addInvokeRaces(races, tier);
