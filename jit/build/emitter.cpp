@@ -242,7 +242,7 @@ void Emitter::leaveIfNull(Node* object, Join& join, Inputs values) {
 void Emitter::addPath(Block& from, Join& join, Values values) {
   if (join.block == nullptr) {
     join.block = graph_.newBlock();
-    join.values = graph_.copy(values);
+    join.values = copyInto(scratch_, values);
     join.snapshot = snapshot_;
   }
   if (join.snapshot != snapshot_ || join.expectsLatePaths) {

@@ -57,6 +57,8 @@ class Emitter {
   explicit Emitter(Graph& graph);
 
   Graph& graph() const { return graph_; }
+  // For what is needed only until the graph has been built.
+  std::pmr::monotonic_buffer_resource& scratch() { return scratch_; }
   bool isReachable() const { return current_ != nullptr; }
   // Returns whether the block can be reached.
   bool enter(Block* block);
@@ -130,7 +132,10 @@ class Emitter {
   void addPath(Block& from, Join& join, Values values);
   Node* divideByConstant(Node* dividend, int64_t divisor);
 
+  static constexpr size_t kFirstScratchSize = 16 * kKiB;
+
   Graph& graph_;
+  std::pmr::monotonic_buffer_resource scratch_{kFirstScratchSize};
   Block* current_;
   Node* snapshot_ = nullptr;
   std::vector<Node*> snapshotOfBlock_;  // by id, of the blocks that wait to be entered

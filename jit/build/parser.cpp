@@ -118,7 +118,7 @@ std::span<const Parser::LiveSlot> Parser::liveSlotsOf(uint32_t region) {
   if (!live) {
     listed_.clear();
     listLiveSlots(flow_[region]);
-    live = emit_.graph().copy(listed_);
+    live = copyInto(emit_.scratch(), listed_);
   }
   return *live;
 }

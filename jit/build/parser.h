@@ -81,7 +81,7 @@ class Parser {
   };
   static constexpr uint32_t kNoLoop = UINT32_MAX;
 
-  std::pmr::memory_resource* memory() const { return emit_.graph().memory(); }
+  std::pmr::memory_resource* memory() const { return &emit_.scratch(); }
   const Instruction& instruction() const { return code_.instructions[index_]; }
   BytecodePosition position() const { return {.scope = scope_, .bci = instruction().bci}; }
 

@@ -7,7 +7,6 @@
 #include <string>
 #include <unordered_map>
 
-#include "jit/ir/bounded_memory.h"
 #include "jit/ir/holdings.h"
 #include "jit/ir/node.h"
 
@@ -49,6 +48,15 @@ struct Block {
   size_t indexOfPredecessor(const Block& predecessor) const;
 };
 
+template <std::ranges::sized_range Range, typename T = std::ranges::range_value_t<Range>>
+std::span<T> copyInto(std::pmr::monotonic_buffer_resource& memory, const Range& elements) {
+  if (elements.empty()) {
+    return {};
+  }
+  T* first = static_cast<T*>(memory.allocate(elements.size() * sizeof(T), alignof(T)));
+  return {first, std::uninitialized_copy(elements.begin(), elements.end(), first)};
+}
+
 class CompilationLog;
 
 class Graph {
@@ -69,14 +77,7 @@ class Graph {
   T* make(Arguments&&... arguments) {
     return new (memory_.allocate(sizeof(T), alignof(T))) T(std::forward<Arguments>(arguments)...);
   }
-  template <std::ranges::sized_range Range, typename T = std::ranges::range_value_t<Range>>
-  std::span<T> copy(const Range& elements) {
-    if (elements.empty()) {
-      return {};
-    }
-    T* first = static_cast<T*>(memory_.allocate(elements.size() * sizeof(T), alignof(T)));
-    return {first, std::uninitialized_copy(elements.begin(), elements.end(), first)};
-  }
+  auto copy(const std::ranges::sized_range auto& elements) { return copyInto(memory_, elements); }
   std::pmr::memory_resource* memory() { return &memory_; }
 
   // Upper bounds of the ids.
@@ -117,12 +118,9 @@ class Graph {
 
  private:
   static constexpr size_t kFirstChunkSize = 64 * kKiB;
-  // Phis and snapshots grow as a method's variables times its edges and guards, and so do its machine code and tables.
-  static constexpr size_t kMostMemory = 64 * kMiB;
   static constexpr size_t kKindCount = static_cast<size_t>(Kind::Reference) + 1;
 
-  BoundedMemory chunks_{kMostMemory};
-  std::pmr::monotonic_buffer_resource memory_{kFirstChunkSize, &chunks_};
+  std::pmr::monotonic_buffer_resource memory_{kFirstChunkSize};
   std::pmr::unordered_map<int64_t, std::array<Node*, kKindCount>> constants_{&memory_};
   uint32_t nodeCount_ = 0;
   uint32_t logNodeCount_ = 0;
