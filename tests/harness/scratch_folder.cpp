@@ -1,33 +1,22 @@
 #include "tests/harness/scratch_folder.h"
 
-#include <cerrno>
-#include <cstdlib>
-#include <fstream>
-#include <system_error>
-
 namespace shunt::harness {
+namespace {
 
-namespace fs = std::filesystem;
-
-ScratchFolder::ScratchFolder(const std::string& stem) {
-  const fs::path parent = SHUNT_BUILD_DIR "/scratch";
-  fs::create_directories(parent);
-  std::string name = parent / (stem + "-XXXXXX");
-  if (mkdtemp(name.data()) == nullptr) {
-    throw std::system_error(errno, std::generic_category(), name);
-  }
-  path_ = name;
+lab::Path scratchRoot() {
+  lab::Path root = SHUNT_BUILD_DIR "/scratch";
+  create_directories(root);
+  return root;
 }
 
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
+}  // namespace
+
+ScratchFolder::ScratchFolder(const std::string& stem) : folder_(scratchRoot(), stem) {}
 
 std::string ScratchFolder::write(const std::string& name, const std::string& bytes) const {
-  const fs::path file = path_ / name;
-  fs::create_directories(file.parent_path());
-  std::ofstream(file, std::ios::binary) << bytes;
+  const lab::Path file = folder_ / name;
+  create_directories(file.parent_path());
+  lab::writeFile(file, bytes);
   return file;
 }
 

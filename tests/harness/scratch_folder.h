@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <string>
 
+#include "tools/lab/common/files.h"
+
 namespace shunt::harness {
 
 // A new, empty folder under build/scratch, which lasts as long as this object.
@@ -10,18 +12,15 @@ class ScratchFolder {
  public:
   // The folder's name starts with `stem`. Throws std::system_error.
   explicit ScratchFolder(const std::string& stem = "test");
-  ~ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
 
-  const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+  const std::filesystem::path& path() const { return folder_.path(); }
+  std::filesystem::path operator/(const std::string& name) const { return folder_ / name; }
 
   // Makes the folders on the way too. Returns the file's path.
   std::string write(const std::string& name, const std::string& bytes) const;
 
  private:
-  std::filesystem::path path_;
+  lab::TemporaryFolder folder_;
 };
 
 }  // namespace shunt::harness

@@ -72,8 +72,8 @@ void checkOutputFile(const Path& path) {
   }
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string name = absolute(std::filesystem::temp_directory_path()) / "shunt-lab-XXXXXX";
+TemporaryFolder::TemporaryFolder(const Path& parent, const std::string& stem) {
+  std::string name = absolute(parent) / (stem + "-XXXXXX");
   if (mkdtemp(name.data()) == nullptr) {
     fail(errno, "create", name);
   }

@@ -27,7 +27,9 @@ void checkOutputFile(const Path& path);
 // A new folder that is removed with all that it holds.
 class TemporaryFolder {
  public:
-  TemporaryFolder();
+  TemporaryFolder() : TemporaryFolder(std::filesystem::temp_directory_path(), "shunt-lab") {}
+  // Its name starts with `stem`.
+  TemporaryFolder(const Path& parent, const std::string& stem);
   ~TemporaryFolder();
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
