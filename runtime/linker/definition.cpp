@@ -43,7 +43,7 @@ ClassFile parse(Thread& thread, const Loader& loader, const ClassDefinition& def
                 const TransformedBytes& transformed, bool isTrusted) {
   try {
     return parseClassFile(transformed ? *transformed : definition.bytes,
-                          {.expectedName = definition.expectedName,
+                          {.expectedName = definition.expectedName.value_or(""),
                            .trusted = isTrusted && !transformed,
                            .privileged = definition.honoursVmAnnotations || loader.isPrivileged(),
                            .enablePreview = options.enablePreview});
@@ -62,7 +62,7 @@ const Symbol* chooseHiddenName(Realm& realm, std::string_view name) {
 
 const Symbol* chooseName(Thread& thread, const Loader& loader, Realm& realm, const ClassDefinition& definition,
                          const ClassFile& file) {
-  const std::string_view name = definition.expectedName.empty() ? file.name : definition.expectedName;
+  const std::string_view name = definition.expectedName.value_or(file.name);
   if (!definition.isHidden && name != file.name) {
     throwNew(thread, kNoClassDefFoundError, fmt::format("{} (wrong name: {})", name, file.name));
   }
@@ -70,15 +70,6 @@ const Symbol* chooseName(Thread& thread, const Loader& loader, Realm& realm, con
     throwNew(thread, "java/lang/SecurityException", "Prohibited package name: " + dottedName(packageNameOf(name)));
   }
   return definition.isHidden ? chooseHiddenName(realm, name) : realm.intern(name);
-}
-
-[[noreturn]] void throwDuplicate(Thread& thread, const Loader& loader, const Class& earlier) {
-  const char* klass = earlier.access.isAbstract() ? "abstract class" : "class";
-  const std::string parent = loader.isBuiltIn() ? "" : ", parent loader " + describeLoader(parentOf(loader));
-  throwNew(thread, kLinkageError,
-           fmt::format("loader {} attempted duplicate {} definition for {}. ({}{})", describeLoader(loader),
-                       earlier.isInterface() ? "interface" : klass, earlier.externalName(), describeModule(earlier),
-                       parent));
 }
 
 void printClassEvent(std::string_view tag, std::string_view text) {
@@ -155,6 +146,15 @@ Outcome define(Thread& thread, Loader& loader, const ClassDefinition& definition
 }
 
 }  // namespace
+
+void throwDuplicate(Thread& thread, const Loader& loader, const Class& klass) {
+  const char* kind = klass.access.isAbstract() ? "abstract class" : "class";
+  const Loader& definer = *klass.loader;
+  const std::string parent = definer.isBuiltIn() ? "" : ", parent loader " + describeLoader(parentOf(definer));
+  throwNew(thread, kLinkageError,
+           fmt::format("loader {} attempted duplicate {} definition for {}. ({}{})", describeLoader(loader),
+                       klass.isInterface() ? "interface" : kind, klass.externalName(), describeModule(klass), parent));
+}
 
 void reportLoaded(const Class& klass, std::string_view source) {
   statistics.classesLoaded.add();

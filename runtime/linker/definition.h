@@ -25,6 +25,9 @@ class LoaderLock {
 // Until Throwable is loaded, a damaged class file is a ClassFileError.
 Class& defineBootClass(Thread& thread, std::string_view name, const FoundClass& found, Module& module);
 
+// For a loader that would have two classes of one name, of which this is one.
+[[noreturn]] void throwDuplicate(Thread& thread, const Loader& loader, const Class& klass);
+
 // Counts and logs a class that has just been published.
 void reportLoaded(const Class& klass, std::string_view source);
 // The last step of linkClass.

@@ -74,7 +74,10 @@ Class* askLoader(Thread& thread, Loader& loader, std::string_view name) {
   if (klass.name->view() != name || klass.isPrimitive() || klass.isHidden) {
     return nullptr;
   }
-  return &recordInitiatingLoader(loader, klass);
+  if (&recordInitiatingLoader(loader, klass) != &klass) {
+    throwDuplicate(thread, loader, klass);
+  }
+  return &klass;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -26,8 +27,8 @@ Class& arrayClassOf(Thread& thread, Class& component);
 
 struct ClassDefinition {
   std::span<const uint8_t> bytes;
-  std::string_view expectedName;  // empty if any will do; a hidden class takes this name
-  std::string_view source;        // for -verbose:class
+  std::optional<std::string_view> expectedName;  // nothing if any will do; a hidden class takes this name
+  std::string_view source;                       // for -verbose:class
   Handle protectionDomain;
   bool isHidden = false;
   bool isWeak = false;        // a hidden class that may be unloaded before its loader

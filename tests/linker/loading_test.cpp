@@ -11,6 +11,14 @@ TEST(Loading, RacingThreadsAgreeOnOneClass) {
   EXPECT_EQ(runShunt({"linker.Races"}).output, "boot classes: 5\ndefined: 50, refused: 150\n");
 }
 
+TEST(Loading, ALoaderMayNotContradictItselfAboutAName) {
+  EXPECT_EQ(runShunt({"linker.Misnaming"}).output,
+            "java.lang.LinkageError: loader linker.Misnaming$TwoFaced attempted duplicate class definition for "
+            "linker.Misnaming$Subject. (linker.Misnaming$Subject is in unnamed module of loader 'app')\n"
+            "java.lang.NoClassDefFoundError:  (wrong name: linker/Misnaming$Subject)\n"
+            "class linker.Misnaming$Subject\n");
+}
+
 TEST(Loading, TheBootLoaderSeesOnlyItsModulesThatAreDefined) {
   EXPECT_EQ(runShunt({"linker.Whereabouts", "java.util.logging.Level", "java.sql.Date", "linker.Shapes"}).output,
             "java.util.logging in java.logging\nno java.sql.Date\nno linker.Shapes\n");

@@ -57,7 +57,7 @@ Handle namedModuleOf(const Loader& loader, std::string_view className) {
 }
 
 std::optional<std::vector<uint8_t>> transform(Thread& thread, const Loader& loader, const ClassDefinition& definition) {
-  const std::string_view name = definition.expectedName;
+  const std::string_view name = definition.expectedName.value_or("");
   std::optional<std::vector<uint8_t>> transformed;
   for (const Agent* agent = firstAgent; agent != nullptr; agent = agent->next) {
     if (!agent->hasTransformers || Transforming::isUnderWay(*agent)) {

@@ -201,7 +201,9 @@ Object* defineFromBytes(Thread& thread, Unsafe /*unsafe*/, Object* nameString, A
   const std::vector<uint8_t> bytes(movable.begin(), movable.end());
   ClassDefinition definition;
   definition.bytes = bytes;
-  definition.expectedName = name;
+  if (nameString != nullptr) {
+    definition.expectedName = name;
+  }
   definition.protectionDomain = protectionDomain;
   return defineClass(thread, loaderOf(loader), definition).mirror();
 }

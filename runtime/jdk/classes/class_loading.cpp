@@ -27,7 +27,9 @@ Object* mirrorOrNull(const Class* klass) {
 ClassDefinition definitionOf(const char* name, const jbyte* bytes, jsize length, jobject protectionDomain) {
   ClassDefinition definition;
   definition.bytes = {reinterpret_cast<const uint8_t*>(bytes), static_cast<size_t>(length)};
-  definition.expectedName = name == nullptr ? "" : name;
+  if (name != nullptr) {
+    definition.expectedName = name;
+  }
   definition.protectionDomain = handleOf(protectionDomain);
   return definition;
 }

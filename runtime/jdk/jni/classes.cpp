@@ -59,7 +59,9 @@ jclass defineClassFromBytes(JNIEnv* env, const char* name, jobject loader, const
   return enterVm<jclass>(env, [&](Thread& thread) {
     ClassDefinition definition;
     definition.bytes = {reinterpret_cast<const uint8_t*>(bytes), static_cast<size_t>(std::max(length, 0))};
-    definition.expectedName = name == nullptr ? "" : name;
+    if (name != nullptr) {
+      definition.expectedName = name;
+    }
     return defineClass(thread, loaderOf(objectOf(loader)), definition).mirror();
   });
 }
