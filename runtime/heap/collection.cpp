@@ -21,6 +21,7 @@
 #include "runtime/support/machine.h"
 #include "runtime/support/options.h"
 #include "runtime/support/statistics.h"
+#include "runtime/support/uptime.h"
 #include "runtime/support/vm_output.h"
 #include "runtime/threads/safepoint.h"
 
@@ -41,7 +42,6 @@ constexpr size_t kSmallestUsefulEden = 64 * kKiB;
 
 HeapSizing sizing;
 
-Clock::time_point startTime;
 std::array<Clock::time_point, 2> lastEnd;  // by Extent
 uint64_t collectionCount = 0;
 uint64_t youngCollectionsSinceFull = 0;
@@ -98,10 +98,10 @@ void giveEdenHugePages() {
 
 void logCollection(Extent extent, CollectionCause cause, size_t usedBefore, Clock::duration pause) {
   const HeapUsage usage = heapUsage();
-  const std::string line = fmt::format("[{:.3f}s][info][gc] GC({}) Pause {} ({}) {}M->{}M({}M) {:.3f}ms\n",
-                                       Seconds(Clock::now() - startTime).count(), collectionCount,
-                                       extent == Extent::Young ? "Young" : "Full", nameOf(cause), usedBefore / kMiB,
-                                       usage.used / kMiB, usage.committed / kMiB, Milliseconds(pause).count());
+  const std::string line =
+      fmt::format("[{:.3f}s][info][gc] GC({}) Pause {} ({}) {}M->{}M({}M) {:.3f}ms\n", Seconds(uptime()).count(),
+                  collectionCount, extent == Extent::Young ? "Young" : "Full", nameOf(cause), usedBefore / kMiB,
+                  usage.used / kMiB, usage.committed / kMiB, Milliseconds(pause).count());
   writeLog(LogTopic::Collections, line);
 }
 
@@ -159,7 +159,7 @@ double collect(Extent extent, CollectionCause cause, SoftPolicy softPolicy) {
   runCollector(extent, softPolicy);
   const Clock::time_point end = Clock::now();
 
-  announceCollection(duration_cast<std::chrono::milliseconds>(end - startTime).count());
+  announceCollection(wholeMilliseconds(uptime()));
   statistics.collectionMicroseconds.add(duration_cast<std::chrono::microseconds>(end - start).count());
   if (options.verboseGC) {
     logCollection(extent, cause, usedBefore, end - start);
@@ -230,8 +230,7 @@ void initializeHeap() {
       options.initialHeapSize != 0 ? options.initialHeapSize : std::min(defaultInitialHeapSize(), maxHeapSize);
   sizing = HeapSizing(initialHeapSize, maxHeapSize, generations.eden.reserved().size);
   setLimits(kEmergencyReserve);
-  startTime = Clock::now();
-  lastEnd.fill(startTime);
+  lastEnd.fill(Clock::now());
 }
 
 HeapImage captureHeapImage() {
@@ -300,7 +299,7 @@ void collectIfPermitted(Thread& thread, CollectionCause cause, CollectionPermit:
 }
 
 int64_t millisecondsSinceFullCollection() {
-  return duration_cast<std::chrono::milliseconds>(Clock::now() - lastEnd[static_cast<size_t>(Extent::Full)]).count();
+  return wholeMilliseconds(Clock::now() - lastEnd[static_cast<size_t>(Extent::Full)]);
 }
 
 }  // namespace shunt

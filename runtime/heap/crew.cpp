@@ -1,5 +1,7 @@
 #include "runtime/heap/crew.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <chrono>
 #include <system_error>
@@ -45,7 +47,11 @@ void Crew::startHelpers() {
   const uint32_t wantedSize = std::min(chooseSize_(), kLargestSize);
   try {
     for (; size_ < wantedSize; size_++) {
-      std::thread(&Crew::serve, this, size_).detach();
+      std::thread([this, member = size_] {
+        // Otherwise it would go by the name of the Java thread that has started it.
+        pthread_setname_np(pthread_self(), "GC Helper");
+        serve(member);
+      }).detach();
     }
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): a smaller crew does the same work
   }
