@@ -90,8 +90,8 @@ Node* KnownObjects::field(const Node& object, const Field& field) {
   if (field.access.isStatic() ? !field.holder->isInitialized() : !isInstance(object, *field.holder)) {
     return nullptr;
   }
-  // An object can become known while its constructor is still running, but these cannot. The mode of a
-  // VarHandle's plain read is zero.
+  // Zero may mean that a constructor has not yet set the field, but not in objects that it never lets escape. A
+  // VarHandle needs this, since the mode of a plain read is zero.
   const bool isComplete = field.access.isStatic() || field.holder == &known::string.get() || isPartOfHandles(field);
   const bool mayBeZero = field.access.isFinal() && isComplete;
   const auto lock = holdObjectsStill();
@@ -152,7 +152,12 @@ bool KnownObjects::isInstance(const Node& node, const Class& klass) {
 
 Node* KnownObjects::presentValue(const Node& object, size_t offset) {
   const auto lock = holdObjectsStill();
-  return valueAt(object, offset, BasicType::Reference, true);
+  Object* value = loadValue(objectOf(object), offset, BasicType::Reference).asObject();
+  Ref*& cell = cells_[{object.immediate, offset}];
+  if (cell == nullptr && value != nullptr) {
+    cell = emitter_.graph().holdings.newGuessedCell(value);
+  }
+  return makeNode(cell, cell == nullptr ? nullptr : decode(*cell));
 }
 
 std::optional<int32_t> KnownObjects::presentElement(const Node& ints, int32_t index) {

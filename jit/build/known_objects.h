@@ -27,7 +27,7 @@ class KnownObjects {
   static bool isInstance(const Node& node, const Class& klass);
 
   // These two may be out of date at once.
-  // Of a known object's reference field. The value lives as long as the object's cell does.
+  // Of a known object's reference field. The code goes once nothing else refers to the value.
   Node* presentValue(const Node& object, size_t offset);
   static std::optional<int32_t> presentElement(const Node& ints, int32_t index);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/model/loader.h"
 #include "runtime/model/unloading.h"
 
 namespace shunt::jit {
@@ -15,6 +16,13 @@ Holdings::~Holdings() {
 void Holdings::takeOver(Holdings& other) {
   counters_.swap(other.counters_);
   realms_.swap(other.realms_);
+  guessedCells_.swap(other.guessedCells_);
+}
+
+Ref* Holdings::newGuessedCell(Object* object) {
+  Realm& realm = guessedCells_.empty() ? Realm::createWithin(Loader::boot()) : Realm::of(guessedCells_.front());
+  relyOn(&realm);
+  return guessedCells_.emplace_back(realm.newCell(object));
 }
 
 void* Holdings::allocateCounter(size_t size) {

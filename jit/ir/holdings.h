@@ -22,6 +22,11 @@ class Holdings {
     return new (allocateCounter(sizeof(T))) T(std::forward<Arguments>(arguments)...);
   }
 
+  // A cell for an object that the program may yet drop. It lies in a realm of the code's own, which a full collection
+  // keeps only while all such objects are reached in another way. While objects stand still.
+  Ref* newGuessedCell(Object* object);
+  std::span<Ref* const> guessedCells() const { return guessedCells_; }
+
   // The code is wrong once what lies at this address has been unloaded. A number that is no address does no harm.
   void relyOn(uintptr_t address);
   void relyOn(const void* metadata) { relyOn(addressOf(metadata)); }
@@ -39,6 +44,7 @@ class Holdings {
 
   std::vector<Counter> counters_;
   std::vector<Realm*> realms_;
+  std::vector<Ref*> guessedCells_;
 };
 
 }  // namespace shunt::jit

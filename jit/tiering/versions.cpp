@@ -277,11 +277,20 @@ void unloadCode() {
   }
 }
 
+void visitGuesses(FunctionRef<void(std::span<Ref* const>)> visit) {
+  for (const CompiledCode* code : allCode()) {
+    if (!code->holdings.guessedCells().empty()) {
+      visit(code->holdings.guessedCells());
+    }
+  }
+}
+
 const UnloadingListener codeUnloader(unloadCode);
 
 }  // namespace
 
 Compiler& firstCompiler() {
+  forEachGuess = visitGuesses;
   return versions();
 }
 

@@ -92,6 +92,8 @@ class FullCollector final : public Tracer {
     });
     reachRootRealms([&](Ref& cell) { leader.reach(cell); });
     tracing_.complete();
+    reachRealmsOfGuesses([&](Ref object) { return live_.isMarked(object); }, [&](Ref& cell) { leader.reach(cell); });
+    tracing_.complete();
     references_.process(*this);
     roots_.push_back({.cell = &pendingReferencesCell(), .value = pendingReferencesCell()});
   }

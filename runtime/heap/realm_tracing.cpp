@@ -1,5 +1,6 @@
 #include "runtime/heap/realm_tracing.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -59,20 +60,35 @@ void reachRealmsOf(Object* object, RefVisitor mark) {
   }
 }
 
+void reachRealmsOfGuesses(FunctionRef<bool(Ref)> isMarked, RefVisitor mark) {
+  if (forEachGuess == nullptr) {
+    return;
+  }
+  forEachGuess([&](std::span<Ref* const> cells) {
+    if (std::ranges::all_of(cells, [&](const Ref* cell) { return isMarked(*cell); })) {
+      reach(&Realm::of(cells.front()), mark);
+    }
+  });
+}
+
 void unloadUnreachedRealms() {
+  bool isAnyUnreached = false;
+  Realm::forEach([&](Realm& realm) { isAnyUnreached = isAnyUnreached || !realm.isReached; });
+  // A compilation that is under way may be using them, or make another. It runs to its end, and its code is then judged
+  // like any other.
+  std::unique_lock<std::shared_mutex> exclusion;
+  if (isAnyUnreached) {
+    admitReadersDuring([&] { exclusion = excludeMetadataReaders(); });
+  }
   std::vector<Realm*> unreached;
   Realm::forEach([&](Realm& realm) {
     if (!std::exchange(realm.isReached, false)) {
       unreached.push_back(&realm);
     }
   });
-  if (unreached.empty()) {
-    return;
+  if (isAnyUnreached) {
+    unload(unreached);
   }
-  // A compilation that is under way may be using them. It runs to its end, and its code is then judged like any other.
-  std::unique_lock<std::shared_mutex> exclusion;
-  admitReadersDuring([&] { exclusion = excludeMetadataReaders(); });
-  unload(unreached);
 }
 
 }  // namespace shunt

@@ -22,6 +22,9 @@ inline bool mayLeadToRealm(const Class& klass) {
 // The realm of the object's class, and the one that it stands for if it is a mirror or a class loader. Thread-safe.
 void reachRealmsOf(Object* object, RefVisitor mark);
 
+// The realms of compiled code whose guessed objects have all been marked.
+void reachRealmsOfGuesses(FunctionRef<bool(Ref)> isMarked, RefVisitor mark);
+
 // Once marking is over and before anything moves.
 void unloadUnreachedRealms();
 

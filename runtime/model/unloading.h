@@ -38,6 +38,10 @@ inline bool isDying(const void* metadata) {
 void forEachDyingClass(FunctionRef<void(Class&)> visit);
 void forEachSurvivingMethod(FunctionRef<void(Method&)> visit);
 
+// Visits, for each piece of compiled code, the cells of the objects that it has guessed a variable to hold. They lie in
+// one realm, which should live only while all those objects do. The compiler sets it.
+inline constinit void (*forEachGuess)(FunctionRef<void(std::span<Ref* const>)> visit) = nullptr;
+
 // A thread that safepoints do not stop holds this while it works on metadata.
 std::shared_lock<std::shared_mutex> holdOffUnloading();
 // Waits until nobody does.

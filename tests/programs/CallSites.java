@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MutableCallSite;
 import java.lang.invoke.SwitchPoint;
 import java.lang.invoke.VolatileCallSite;
+import java.lang.ref.WeakReference;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 
@@ -16,8 +17,8 @@ public class CallSites {
 
     private static final CallSite MUTABLE = new MutableCallSite(adding(0));
     private static final CallSite VOLATILE = new VolatileCallSite(adding(0));
-    private static final MethodHandle BOTH =
-            MethodHandles.filterReturnValue(MUTABLE.dynamicInvoker(), VOLATILE.dynamicInvoker());
+    private static final MethodHandle ONLY_MUTABLE = MUTABLE.dynamicInvoker();
+    private static final MethodHandle BOTH = MethodHandles.filterReturnValue(ONLY_MUTABLE, VOLATILE.dynamicInvoker());
     private static final MethodHandle BY_SIGN = MethodHandles.guardWithTest(
             find("isNegative", boolean.class, int.class), adding(-1000), adding(1));
     private static final SwitchPoint VALID = new SwitchPoint();
@@ -81,6 +82,29 @@ public class CallSites {
         return VALID.hasBeenInvalidated();
     }
 
+    static WeakReference<Object> bindNewArray() {
+        int[] elements = new int[5];
+        MUTABLE.setTarget(MethodHandles.arrayElementGetter(int[].class).bindTo(elements));
+        return new WeakReference<>(elements);
+    }
+
+    static int callMutable(int index) throws Throwable {
+        return (int) ONLY_MUTABLE.invokeExact(index);
+    }
+
+    /** The code that knows the old target does not run again. */
+    static boolean forgetsOldTarget() throws Throwable {
+        WeakReference<Object> bound = bindNewArray();
+        for (int i = 0; i < CALLS * TARGETS * 2; i++) {
+            callMutable(i % 5);
+        }
+        System.gc();
+        boolean wasKept = bound.get() != null && callMutable(0) == 0;
+        MUTABLE.setTarget(adding(0));
+        System.gc();
+        return wasKept && bound.get() == null;
+    }
+
     static long update(CallSites counter) {
         return TOTAL.addAndGet(counter, 1L << 33);
     }
@@ -89,6 +113,7 @@ public class CallSites {
         Report.once("retargeted", CallSites::retargetInLoop);
         Report.once("other way", CallSites::takeOtherWayLate);
         Report.once("invalidated", CallSites::endLoopFromAnotherThread);
+        Report.once("old target collected", CallSites::forgetsOldTarget);
         Report.repeat("updater", () -> update(new CallSites()));
         Report.repeat("updater of null", () -> update(null));
     }
