@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Shunt VERSION 0.2.0 LANGUAGES CXX)
+project(Shunt VERSION 0.3.0 LANGUAGES CXX)
 
 option(SHUNT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
