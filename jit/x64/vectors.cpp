@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "jit/x64/encoder.h"
+#include "runtime/support/options.h"
 
 // There are two instruction sets: AVX2, and AVX-512 as Ice Lake and Zen 4 have it. Older CPUs with AVX-512 slow their
 // clock for it, and get AVX2.
@@ -13,10 +14,18 @@ constexpr uint32_t kXmmSize = 16;
 constexpr uint32_t kYmmSize = 32;
 constexpr uint32_t kZmmSize = 64;
 
+// Values of -XX:UseAVX.
+constexpr uint32_t kLevelOfAvx2 = 2;
+constexpr uint32_t kLevelOfAvx512 = 3;
+
+bool hasAvx2() {
+  return options.useAVX >= kLevelOfAvx2 && asmjit::CpuInfo::host().features().x86().hasAVX2();
+}
+
 bool hasAvx512() {
   const asmjit::CpuFeatures::X86& features = asmjit::CpuInfo::host().features().x86();
-  return features.hasAVX512_BW() && features.hasAVX512_CDI() && features.hasAVX512_DQ() && features.hasAVX512_VL() &&
-         features.hasAVX512_VPOPCNTDQ();
+  return options.useAVX >= kLevelOfAvx512 && features.hasAVX512_BW() && features.hasAVX512_CDI() &&
+         features.hasAVX512_DQ() && features.hasAVX512_VL() && features.hasAVX512_VPOPCNTDQ();
 }
 
 // For lanes of 1, 2, 4 and 8 bytes, then of floats and doubles.
@@ -182,7 +191,7 @@ uint32_t Assembler::vectorSize() {
   if (hasAvx512()) {
     return kZmmSize;
   }
-  return asmjit::CpuInfo::host().features().x86().hasAVX2() ? kYmmSize : 0;
+  return hasAvx2() ? kYmmSize : 0;
 }
 
 RegisterSet Assembler::vectorRegisters() {

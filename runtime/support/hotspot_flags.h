@@ -133,7 +133,7 @@ Tier4MinInvocationThreshold= +TieredCompilation TieredCompileTaskTimeout= Tiered
 TieredRateUpdateMaxTime= TieredRateUpdateMinTime= -TimeLinearScan TrackedInitializationLimit= -TrapBasedNullChecks
 -TrapBasedRangeChecks -TrustFinalNonStaticFields TypeProfileArgsLimit= TypeProfileLevel=
 TypeProfileMajorReceiverPercent= TypeProfileParmsLimit= TypeProfileWidth= +UseAES +UseAESCTRIntrinsics
-+UseAESIntrinsics UseAVX= +UseAddressNop +UseAdler32Intrinsics +UseBASE64Intrinsics +UseBMI1Instructions
++UseAESIntrinsics +UseAddressNop +UseAdler32Intrinsics +UseBASE64Intrinsics +UseBMI1Instructions
 +UseBMI2Instructions +UseBimorphicInlining +UseBlockZeroing +UseCLMUL -UseCMoveUnconditionally -UseCRC32
 +UseCRC32CIntrinsics +UseCRC32Intrinsics -UseCharacterCompareIntrinsics +UseCodeAging +UseCompiler -UseCondCardMark
 -UseCopySignIntrinsic +UseCountLeadingZerosInstruction +UseCountTrailingZerosInstruction +UseCountedLoopSafepoints

@@ -44,6 +44,7 @@ enum class Sharing : uint8_t { Off, Auto, On, Dump };
   X(bool, inlineMethods, "Inline", true, 0, 1, "inline small methods") \
   X(uint32_t, maxInlineSize, "MaxInlineSize", 35, 0, 65'535, "bytecode bytes of the largest method that is inlined") \
   X(uint32_t, maxInlineLevel, "MaxInlineLevel", 9, 0, 64, "deepest nesting of inlined methods") \
+  X(uint32_t, useAVX, "UseAVX", 3, 0, 99, "vectors of loops on x86-64: 3 allows AVX-512, 2 only AVX2, less none") \
   X(std::string_view, compileCommandFile, "CompileCommandFile", "", 0, 0, "a file with a -XX:CompileCommand on each line") \
   X(std::string_view, compileOnly, "CompileOnly", "", 0, 0, "compile only these methods or classes, between commas") \
   X(bool, useIntrinsics, "UseIntrinsics", true, 0, 1, "compile well-known library methods to special code") \

@@ -28,6 +28,7 @@ record Mode(String name, String options, List<String> evidence) {
             new Mode("baseline", EAGER + " -XX:TieredStopAtLevel=1", List.of(BASELINE, OSR)),
             new Mode("tiered", EAGER + " -XX:+VerifyIR",
                     List.of(BASELINE, OSR, OPTIMIZING, DEOPTIMIZATIONS, REMOVED)),
+            new Mode("avx2", EAGER + " -XX:UseAVX=2", List.of(OPTIMIZING)),
             new Mode("xcomp", "-Xcomp", List.of(OPTIMIZING)),
             new Mode("xcomp-baseline", "-Xcomp -XX:TieredStopAtLevel=1", List.of(BASELINE)),
             new Mode("stress-gc", EAGER + " -XX:+StressGC -XX:StressInterval=40",

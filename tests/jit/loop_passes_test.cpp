@@ -36,10 +36,13 @@ std::vector<std::string> eagerFlags() {
 // A run of one of the programs whose output is known, in which each method is compiled by itself.
 class Compiled {
  public:
-  explicit Compiled(const std::string& program, const std::string& flag = "-XX:+VerifyIR") {
+  explicit Compiled(const std::string& program, const std::string& flag = "-XX:+VerifyIR")
+      : Compiled(program, std::vector{flag}) {}
+
+  Compiled(const std::string& program, const std::vector<std::string>& flags) {
     std::vector<std::string> arguments = eagerFlags();
-    arguments.insert(arguments.end(),
-                     {"-XX:+PrintIR", "-XX:-UseOnStackReplacement", "-XX:MaxInlineSize=12", flag, program});
+    arguments.insert(arguments.end(), flags.begin(), flags.end());
+    arguments.insert(arguments.end(), {"-XX:+PrintIR", "-XX:-UseOnStackReplacement", "-XX:MaxInlineSize=12", program});
     const harness::Outcome outcome = harness::runShunt(arguments);
     EXPECT_EQ(outcome.status, 0) << outcome.errors;
     EXPECT_EQ(split(outcome.output), harness::readFile(SHUNT_SOURCE_DIR "/tests/programs/" + program + ".expected"));
@@ -204,6 +207,21 @@ TEST(VectorizeLoops, TakesLoopsThatGoDownOverlapOrKeepSeveralTotals) {
   EXPECT_EQ(countLines(compiled["narrowSums"], " VectorLoop "), 3);
   EXPECT_EQ(countLines(compiled["conditionalTotals"], " VectorLoop "), 3);
 }
+
+#ifdef __x86_64__
+TEST(VectorizeLoops, KeepsToTheInstructionsThatUseAvxAllows) {
+  if (jit::Assembler::vectorSize() == 0) {
+    GTEST_SKIP() << "this CPU has no vectors";
+  }
+  const Compiled operations("LaneOperations", std::vector<std::string>{"-XX:UseAVX=2", "-XX:OptimizeCallThreshold=5"});
+  EXPECT_THAT(operations["longShifts"], HasSubstr(" VectorLoop "));
+  EXPECT_THAT(operations["longProducts"], Not(HasSubstr(" VectorLoop ")));
+  const Compiled order("LaneOrder", std::vector<std::string>{"-XX:UseAVX=2", "-XX:OptimizeCallThreshold=20"});
+  EXPECT_THAT(order["longExtremes"], HasSubstr(" VectorLoop "));
+  EXPECT_THAT(Compiled("Reductions", "-XX:UseAVX=2")["dot"], HasSubstr(" VectorLoop "));
+  EXPECT_THAT(Compiled("VectorLoops", "-XX:UseAVX=1")["ints"], Not(HasSubstr(" VectorLoop ")));
+}
+#endif
 
 size_t countFailedHoists(const std::string& flag) {
   std::vector<std::string> arguments = eagerFlags();
