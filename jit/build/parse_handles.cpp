@@ -114,11 +114,13 @@ bool Parser::mayGuessTarget() const {
   return options.useGuardedInlining && options.foldConstantFields && userOfHandle().mayGuess(DeoptReason::Retargeted);
 }
 
+// The blame goes where mayGuessTarget looks for it. That frame is found by its depth, since a handle that calls itself
+// has others with the same code.
 void Parser::guardTarget(Node* actual, Node* expected) {
   Node& node = emit_.make(Opcode::Guard, Kind::Void, {actual, expected});
   addGuard(node, DeoptReason::Retargeted);
   node.state = frameState();
-  while (node.state->code != &userOfHandle().code_) {
+  for (auto depth = userOfHandle().depth_; depth < depth_; depth++) {
     node.state = node.state->caller;
   }
 }

@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <map>
+#include <sstream>
 #include <string>
 
 #include "tests/harness/child_process.h"
@@ -95,6 +97,21 @@ TEST(OptimizedDispatch, InlinesThePresentTargetOfAMutableCallSite) {
   const std::string graph = optimizedGraph("linked", "linked");
   EXPECT_THAT(graph, HasSubstr("Retargeted"));
   EXPECT_THAT(graph, Not(HasSubstr("Call")));
+}
+
+TEST(OptimizedDispatch, StopsGuessingATargetThatKeepsChangingUnderARecursiveHandle) {
+  constexpr int kTolerance = 6;
+  const std::string output = harness::runShunt({"-Xbatch", "-XX:+PrintCompilation", "jit.Retargeting"}).output;
+  EXPECT_EQ(checksumOf(output), "checksum 0");
+  std::istringstream lines(output);
+  std::map<std::string, int> failuresByPlace;
+  for (std::string line; std::getline(lines, line);) {
+    if (const size_t reason = line.find("call site has a new target"); reason != std::string::npos) {
+      failuresByPlace[line.substr(reason)]++;
+    }
+  }
+  EXPECT_THAT(failuresByPlace, testing::Contains(testing::Pair(testing::_, kTolerance)));
+  EXPECT_THAT(failuresByPlace, testing::Each(testing::Pair(testing::_, testing::Le(kTolerance))));
 }
 
 TEST(OptimizedDispatch, MakesNoArrayForVariableArgumentsThatAShortLoopReads) {
