@@ -1,5 +1,8 @@
 package sitelog;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -70,6 +73,26 @@ public class Counted {
     static final Shape[] MANY = {
         () -> 0, () -> 1, () -> 2, () -> 3, () -> 4, () -> 5, () -> 6, () -> 7, () -> 8, () -> 9, () -> 10, () -> 11
     };
+
+    /** Triples the early rounds, and leaves the others alone. */
+    static final MethodHandle GUARDED = makeGuarded();
+
+    static MethodHandle makeGuarded() {
+        MethodHandles.Lookup lookup = MethodHandles.lookup();
+        try {
+            return MethodHandles.guardWithTest(
+                    lookup.findStatic(Counted.class, "isEarly", MethodType.methodType(boolean.class, int.class)),
+                    lookup.findStatic(Counted.class, "triple", MethodType.methodType(int.class, int.class)),
+                    MethodHandles.identity(int.class));
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** Has no branch, so that the handle's own guess is the one to fail. */
+    static boolean isEarly(int round) {
+        return new boolean[] {true, false}[triple(round) / (3 * LATE)];
+    }
 
     static int triple(int value) {
         return 3 * value;
@@ -172,6 +195,27 @@ public class Counted {
         }
     }
 
+    static int shortLoop(int[] values) {
+        int sum = 0;
+        for (int i = 27; i < 31; i++) {
+            int value = at(values, i);
+            sum += value < 0 ? 7 / value : value;
+        }
+        return sum;
+    }
+
+    static int cloned(Object[] array) {
+        return array.clone().length;
+    }
+
+    static int guarded(int round) {
+        try {
+            return (int) GUARDED.invokeExact(round);
+        } catch (Throwable e) {
+            throw new AssertionError(e);
+        }
+    }
+
     static int oneLongLoop(Shape shape) {
         int sum = 0;
         for (int i = 0; i < 20 * ROUNDS; i++) {
@@ -217,6 +261,9 @@ public class Counted {
             sum += test(round % 3 == 0 ? null : round % 3 == 1 ? circle : square);
             sum += intrinsic(values, isLate ? 65 : 64);
             sum += lambda(round);
+            sum += shortLoop(values);
+            sum += cloned(isLate ? new String[1] : MANY);
+            sum += guarded(round);
         }
         return sum + oneLongLoop(square);
     }
