@@ -58,13 +58,14 @@ bool copyInline(const IntrinsicCall& call, BasicType type) {
   }
   const int64_t size = count.immediate * sizeOf(type);
   BasicType unit = type;
-  if (sizeOf(type) < sizeof(int32_t) && size >= 4) {
-    unit = size >= 8 ? BasicType::Long : BasicType::Int;
+  if (sizeOf(type) < sizeOf(BasicType::Int) && size >= sizeOf(BasicType::Int)) {
+    unit = size >= sizeOf(BasicType::Long) ? BasicType::Long : BasicType::Int;
   }
   const int64_t step = sizeOf(unit);
   if (size > kMaxMoves * step) {
     return false;
   }
+  // The last move ends where the range does, and so may repeat a part of the one before.
   const auto placeIn = [&](size_t array, int64_t offset) {
     Place place = elementOf(call.arguments[array], call.arguments[array + 1], type);
     place.offset += std::min(offset, size - step);

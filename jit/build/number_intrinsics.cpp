@@ -7,6 +7,7 @@
 #include "jit/build/intrinsics.h"
 #include "jit/codegen/assembler.h"
 #include "jit/ir/box_cache.h"
+#include "jit/ir/folding.h"
 #include "runtime/jdk/builtins/fast_math.h"
 #include "runtime/jdk/native_methods.h"
 
@@ -41,9 +42,7 @@ IntrinsicResult multiplyExact(const IntrinsicCall& call) {
 }
 
 Node* floatingConstant(Emitter& emit, Kind kind, double value) {
-  const int64_t bits =
-      kind == Kind::Double ? std::bit_cast<int64_t>(value) : std::bit_cast<int32_t>(static_cast<float>(value));
-  return emit.graph().constant(kind, bits);
+  return emit.graph().constant(kind, bitsOfNumber(kind, value));
 }
 
 // NaN unless the node is a floating-point constant.

@@ -135,9 +135,12 @@ void Parser::parseBranch() {
   }
   Node* a = operand(0);
   Node* b = operand(1);
-  if (classWordBehind(*a) != nullptr && classWordBehind(*b) != nullptr) {
-    a = classWordBehind(*a);
-    b = classWordBehind(*b);
+  // Two mirrors are the same if their classes are, and then need not be loaded.
+  Node* classOfA = classWordBehind(*a);
+  Node* classOfB = classWordBehind(*b);
+  if (classOfA != nullptr && classOfB != nullptr) {
+    a = classOfA;
+    b = classOfB;
   }
   const Fork fork = branchByProfile(relation, a, b, instruction().whenUnordered);
   emit_.enter(fork.yes);

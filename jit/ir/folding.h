@@ -1,10 +1,16 @@
 #pragma once
 
+#include <bit>
 #include <optional>
 
 #include "jit/ir/graph.h"
 
 namespace shunt::jit {
+
+// The immediate of a floating-point constant.
+constexpr int64_t bitsOfNumber(Kind kind, double value) {
+  return kind == Kind::Double ? std::bit_cast<int64_t>(value) : std::bit_cast<int32_t>(static_cast<float>(value));
+}
 
 // A constant or an existing node with this one's value, or null. May put a commutative node's inputs in order.
 Node* fold(Graph& graph, Node& node);

@@ -1,8 +1,7 @@
 #include "jit/passes/vectors/lane_arithmetic.h"
 
-#include <cmath>
-
 #include "jit/codegen/assembler.h"
+#include "jit/ir/folding.h"
 
 namespace shunt::jit {
 namespace {

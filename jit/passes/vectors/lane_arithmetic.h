@@ -10,10 +10,6 @@ constexpr BasicType integerLanesOf(uint32_t size) {
   return kTypes[std::countr_zero(size)];
 }
 
-constexpr int64_t bitsOfNumber(Kind kind, double value) {
-  return kind == Kind::Double ? std::bit_cast<int64_t>(value) : std::bit_cast<int32_t>(static_cast<float>(value));
-}
-
 // Java's operations on vectors. What this CPU has no instruction for is composed of others, or else fails.
 class LaneArithmetic {
  public:

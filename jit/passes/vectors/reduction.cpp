@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "jit/codegen/assembler.h"
+#include "jit/ir/folding.h"
 
 namespace shunt::jit {
 namespace {

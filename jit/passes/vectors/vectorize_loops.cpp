@@ -111,8 +111,11 @@ class Builder {
 }  // namespace
 
 void vectorizeLoops(Graph& graph) {
+  if (Assembler::vectorSize() == 0) {
+    return;
+  }
   for (const Loop& loop : findLoops(graph)) {
-    if (Assembler::vectorSize() == 0 || !loop.isInnermost) {
+    if (!loop.isInnermost) {
       continue;
     }
     Induction induction(graph, loop);
