@@ -90,7 +90,7 @@ uint32_t crc32cOf(uint32_t sum, uint8_t* bytes, int32_t offset, int32_t end) {
 }
 
 uint32_t adler32Of(uint32_t sum, uint8_t* bytes, int32_t offset, int32_t length) {
-  // libdeflate takes longer to get going than ISA-L, and then is three times as fast.
+  // libdeflate takes longer to get going than ISA-L, and then is several times as fast.
   constexpr int32_t kLongInput = 256;
   if (length >= kLongInput) {
     return libdeflate_adler32(sum, bytes + offset, length);

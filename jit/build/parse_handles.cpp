@@ -4,6 +4,7 @@
 #include "runtime/model/loader.h"
 
 // The method that a method handle's linker calls: a constant if the handle is one, and else what findLinkedTarget does.
+// Also the guesses that make a handle a constant.
 namespace shunt::jit {
 namespace {
 
