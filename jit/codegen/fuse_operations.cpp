@@ -171,6 +171,32 @@ void shareComparedConstant(Graph& graph, Block& block) {
   }
 }
 
+// A cast lets null pass, and the use behind it then tests for null again. If both go back to the same snapshot, the
+// test may as well come first, and spare the cast its own.
+void shareNullTests(Block& block) {
+  for (auto position = block.nodes.begin(); position != block.nodes.end(); ++position) {
+    Node& cast = **position;
+    if (cast.opcode != Opcode::GuardType) {
+      continue;
+    }
+    const auto rulesOutNull = [&](const Node* node) {
+      return node->opcode == Opcode::Guard && node->relation == Relation::NotEqual &&
+             node->inputs[0] == cast.inputs[0] && node->inputs[1]->isConstant(0);
+    };
+    constexpr auto kReach = static_cast<ptrdiff_t>(kMaxDistance);
+    const auto begin = position - std::min(kReach, position - block.nodes.begin());
+    const auto end = position + std::min(kReach, block.nodes.end() - position);
+    const auto test = std::find_if(begin, end, rulesOutNull);
+    if (test < position) {
+      cast.isNonNull = true;
+    } else if (test != end && (*test)->inputs.back() == cast.inputs.back()) {
+      cast.isNonNull = true;
+      (*test)->checkpoint = cast.checkpoint;
+      std::rotate(position++, test, test + 1);
+    }
+  }
+}
+
 }  // namespace
 
 bool hasMemoryOperand(const Node& node) {
@@ -180,6 +206,7 @@ bool hasMemoryOperand(const Node& node) {
 void fuseOperations(Graph& graph) {
   Fuser fuser(graph);
   for (Block* block : graph.blocks) {
+    shareNullTests(*block);
     fuser.visit(*block);
     shareComparedConstant(graph, *block);
   }

@@ -138,7 +138,7 @@ void CodeGenerator::generateTypeTest(Register object, const Class& klass, bool o
 void CodeGenerator::branchUnlessCastable(const Node& node, Label target) {
   const Register object = input(node, 0);
   const Label done = masm_.newLabel();
-  if (!node.inputs[0]->isNonNull) {
+  if (!node.isNonNull && !node.inputs[0]->isNonNull) {
     masm_.branch(Kind::Reference, Relation::Equal, object, 0, done);
   }
   generateTypeTest(object, *node.klass, false, target);

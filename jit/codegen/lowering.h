@@ -5,7 +5,8 @@
 
 namespace shunt::jit {
 
-// Folds a node with a single use into that use, where one instruction can do both.
+// Folds a node with a single use into that use, where one instruction can do both. Sets `isNonNull` in a GuardType
+// whose object has just been tested for null.
 void fuseOperations(Graph& graph);
 
 // Whether an arithmetic node, a Branch or a Guard has taken in a load. Its first inputs are then that load's, and the

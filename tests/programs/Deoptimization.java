@@ -184,6 +184,8 @@ public class Deoptimization {
         surprise("null", run -> nullCheck(arrays[run >>> 31]));
         surprise("range", run -> rangeCheck(arrays[0], run % 2));
         surprise("division", run -> division(run + 1));
+        Object[] nullLast = {5, null};
+        surprise("null behind a cast", run -> cast(nullLast[run >>> 31]));
         Object[] objects = {5, "six"};
         surprise("cast", run -> cast(objects[run >>> 31]));
         surprise("unloaded", Deoptimization::rarely);
